@@ -1,0 +1,22 @@
+"""Bearing and gear fault diagnosis across working conditions."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from faultda.errors import InputError, TrialsFailed
+
+if TYPE_CHECKING:
+    from faultda.api import read_results, run
+    from faultda.diagnosis import diagnose
+
+__version__ = "0.1.0"
+__all__ = ["InputError", "TrialsFailed", "diagnose", "read_results", "run"]
+
+_HOMES = {"run": "api", "read_results": "api", "diagnose": "diagnosis"}
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on first use, so that `faultda --help` does not wait for NumPy and pandas.
+    if name not in _HOMES:
+        raise AttributeError(f"module 'faultda' has no attribute {name!r}")
+    return getattr(import_module(f"faultda.{_HOMES[name]}"), name)

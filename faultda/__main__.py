@@ -1,0 +1,3 @@
+from faultda.cli import main
+
+main()

@@ -1,0 +1,44 @@
+"""The command line. Commands import the heavy libraries only when they run."""
+
+from typing import Any
+
+import click
+
+from faultda import __version__
+from faultda.cli import data, results, run
+from faultda.errors import InputError
+
+INTERRUPTED = 130
+
+
+class _Mistake(click.ClickException):
+    exit_code = 2
+
+
+class _Commands(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            return super().invoke(context)
+        except InputError as error:
+            raise _Mistake(str(error)) from None
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            raise _Mistake(f"{place}{error.strerror or error}.") from None
+        except MemoryError:
+            raise _Mistake("out of memory. Use fewer or shorter windows or recordings.") from None
+        except KeyboardInterrupt:
+            click.echo("\nInterrupted. What had finished is stored; run again to go on.", err=True)
+            context.exit(INTERRUPTED)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="faultda")
+def main() -> None:
+    """Diagnose bearing and gear faults across loads and speeds.
+
+    Start with: faultda run demo
+    """
+
+
+for command in (run.run, run.methods, results.table, data.data):
+    main.add_command(command)

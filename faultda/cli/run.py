@@ -1,0 +1,78 @@
+"""`faultda run` and `faultda methods`."""
+
+from pathlib import Path
+
+import click
+
+from faultda.cli.common import data_dir_option, methods_option, metric_option, notify, show
+
+
+@click.command()
+@click.argument("config")
+@click.option("--out", default="results", metavar="DIR", show_default=True, help="Results folder.")
+@data_dir_option
+@click.option("--trials", type=click.IntRange(min=1), metavar="N", help="Trials a task.")
+@click.option(
+    "--jobs", type=click.IntRange(min=1), metavar="N", help="Workers.  [default: every core]"
+)
+@methods_option
+@click.option("--tasks", metavar='"A->B,B->A"', help="Only these tasks.")
+@click.option("--name", help="Folder inside --out.  [default: the config's file stem]")
+@click.option("--rerun", multiple=True, metavar="METHOD", help="Compute this row's trials again.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on a Dask cluster: tcp://HOST:PORT.")
+@metric_option
+@click.option("--dry-run", is_flag=True, help="Check the config and files, and print the plan.")
+def run(
+    config: str,
+    out: str,
+    data_dir: str | None,
+    trials: int | None,
+    jobs: int | None,
+    methods: str | None,
+    tasks: str | None,
+    name: str | None,
+    rerun: tuple[str, ...],
+    scheduler: str | None,
+    metric: str,
+    dry_run: bool,
+) -> None:
+    """Run an experiment and print its table.
+
+    CONFIG is a YAML file, or the name of a shipped config such as demo or cwru_imbalanced.
+    Only trials that are not yet stored are computed.
+    """
+    from faultda.config import load_config
+    from faultda.experiment.runner import Run, RunOptions
+    from faultda.experiment.scope import Scope
+
+    options = RunOptions(Path(out), name, Scope(trials, methods, tasks), rerun, jobs, scheduler)
+    experiment = Run(load_config(config, data_dir), options, notify)
+    if dry_run:
+        show("\n".join(experiment.rehearse()))
+        return
+    snapshot = experiment.execute()
+
+    from faultda.report.layout import TableOptions
+    from faultda.report.results import from_snapshot
+    from faultda.report.table import format_table
+
+    results = from_snapshot(experiment.store.path.parent, snapshot)
+    show(format_table([results], TableOptions(metric), "text"))
+    if experiment.failures:
+        notify(experiment.failure_report())
+        raise SystemExit(1)
+
+
+@click.command()
+@click.argument("names", nargs=-1)
+def methods(names: tuple[str, ...]) -> None:
+    """List methods and steps with their settings."""
+    from faultda.data.names import find_name
+    from faultda.features import STEPS
+    from faultda.methods import find_method, method_names
+    from faultda.settings import settings_help
+
+    known = [*method_names(), *STEPS]
+    for name in [find_name("method or step", name, known) for name in names] or known:
+        kind, owner = ("step", STEPS[name]) if name in STEPS else ("method", find_method(name))
+        show(f"{name} ({kind})\n{settings_help(owner)}\n")

@@ -1,0 +1,1 @@
+"""Recordings: catalogs, file readers, downloads, the simulator and window sampling."""

@@ -1,0 +1,94 @@
+"""Finding the signal among the columns or variables of a file."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from faultda.data.names import as_condition, folded
+from faultda.errors import InputError, listing, unknown
+from faultda.pair import Array
+
+_AXIS_NAME = re.compile(
+    r"(.*\.)?(t|time|times|timestamp|time[ _]stamp|zeit|temps|tiempo|seconds|index|时间)"
+    r"(_s|_ms|_us|_sec)?\s*([(\[/].*)?"
+)
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    number: int  #: its place in the file, from 1
+    values: Array
+    #: Why the values cannot be used, for a column that is only partly numbers.
+    flaw: str = ""
+
+    def is_axis(self) -> bool:
+        """Whether this counts time or samples: by its name, or by running steadily one way."""
+        steps = np.diff(self.values[np.isfinite(self.values)].astype(np.float64))
+        rising, falling = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
+        if len(steps) < 8 or rising + falling == 0:
+            return False
+        # A clock may wrap around now and then; vibration turns back all the time.
+        one_way = min(rising, falling) <= 0.01 * (rising + falling)
+        named = _AXIS_NAME.fullmatch(folded(self.name)) is not None
+        return one_way or (named and falling < 0.1 * rising)
+
+    def rate_hz(self) -> float | None:
+        """The sampling rate, if this is a clock that plainly counts seconds."""
+        step = float(self.values[-1] - self.values[0]) / (len(self.values) - 1)
+        in_seconds = not re.search(r"ms|us|µs|μs|ns", folded(self.name).replace("times", ""))
+        return 1 / step if in_seconds and 0 < step < 0.004 else None
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What a file holds. `rate_hz` is set where the format itself states the rate."""
+
+    columns: Sequence[Column]
+    rate_hz: float | None = None
+
+    def signals(self) -> list[Column]:
+        return [column for column in self.columns if not column.is_axis()]
+
+    def clock_rate_hz(self) -> float | None:
+        rates = (column.rate_hz() for column in self.columns if column.is_axis())
+        return next(filter(None, rates), None)
+
+    def channel(self, wanted: str | None) -> Column:
+        """The named or numbered signal; with no name, the only one."""
+        signals = self.signals()
+        if not signals:
+            only_time = "only a time axis" if self.columns else "no numbers"
+            raise InputError(f"the file holds {only_time}, and no signal.")
+        if wanted is None:
+            if len(signals) > 1:
+                names = listing(column.name for column in signals)
+                raise InputError(f"the file holds several signals ({names}); name one as channel.")
+            return signals[0]
+        found = self._named(wanted)
+        if found is None:
+            raise unknown("channel", wanted, (column.name for column in signals))
+        if found.is_axis():
+            names = listing(column.name for column in signals)
+            raise InputError(f"channel '{wanted}' is a time axis. The signals are: {names}.")
+        return found
+
+    def _named(self, wanted: str) -> Column | None:
+        name = folded(wanted)
+        tests = (
+            lambda column: column.name == wanted,
+            lambda column: folded(column.name) == name,
+            lambda column: column.number == as_condition(wanted),
+            lambda column: folded(column.name).endswith(f".{name}"),
+            lambda column: re.sub(r"\s*[(\[].*", "", folded(column.name)) == name,
+        )
+        for test in tests:
+            matches = [column for column in self.columns if test(column)]
+            if len(matches) > 1:
+                places = listing(f"{column.name} ({column.number})" for column in matches)
+                raise InputError(f"channel '{wanted}' is ambiguous; give one number of: {places}.")
+            if matches:
+                return matches[0]
+        return None

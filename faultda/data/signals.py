@@ -1,0 +1,114 @@
+"""Recordings as checked samples: each file read once, centred, and brought to a rate."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from faultda.data.catalog import Recording
+from faultda.data.columns import Column, Contents
+from faultda.data.formats import read_file
+from faultda.data.simulator import simulate
+from faultda.errors import InputError, located
+from faultda.limits import require_memory
+from faultda.pair import Array
+
+_RATE_TOLERANCE = 0.01
+
+
+class FlatChannel(InputError):
+    """A channel that never moves."""
+
+
+@dataclass(frozen=True, eq=False)
+class Signal:
+    samples: Array  #: (channels, length) in float32, without their mean
+    rate_hz: float
+
+    @cached_property
+    def identity(self) -> str:
+        """The same for copies of a recording, whatever their name, format or unit."""
+        return hashlib.sha256(np.packbits(np.diff(self.samples[0]) > 0).tobytes()).hexdigest()
+
+    def at_rate(self, rate_hz: float) -> "Signal":
+        """Resampled through an anti-alias filter."""
+        ratio = Fraction(rate_hz / self.rate_hz).limit_denominator(2000)
+        if ratio == 1:
+            return self
+        if ratio == 0:
+            raise InputError(f"cannot bring {self.rate_hz:g} Hz down to {rate_hz:g} Hz.")
+        from scipy.signal import resample_poly
+
+        require_memory(16 * self.samples.size * float(ratio), "resampling", "Lower rate_hz.")
+        samples = resample_poly(self.samples, ratio.numerator, ratio.denominator, axis=1)
+        return Signal(samples.astype(np.float32), rate_hz)
+
+
+def load_signals(
+    recordings: Iterable[Recording], notify: Callable[[str], None]
+) -> dict[Recording, Signal]:
+    by_file: dict[Path | str, list[Recording]] = defaultdict(list)
+    for recording in dict.fromkeys(recordings):
+        by_file[recording.path or recording.name].append(recording)
+
+    def load(sharing: Sequence[Recording]) -> list[tuple[Recording, Signal]]:
+        with located(sharing[0].name):
+            contents = read_contents(sharing[0])
+            if notice := rate_notice(contents, sharing[0]):
+                notify(notice)
+            return [(recording, pick_signal(contents, recording)) for recording in sharing]
+
+    with ThreadPoolExecutor(4) as threads:
+        return dict(pair for pairs in threads.map(load, by_file.values()) for pair in pairs)
+
+
+def read_contents(recording: Recording) -> Contents:
+    if recording.path is not None:
+        return read_file(recording.path)
+    columns = recording.columns
+    samples = simulate(recording.label, int(columns["load"]), float(columns["rpm"]))
+    return Contents([Column("1", 1, samples)])
+
+
+def pick_signal(contents: Contents, recording: Recording) -> Signal:
+    stated = contents.rate_hz
+    if stated and abs(stated / recording.rate_hz - 1) > _RATE_TOLERANCE:
+        raise InputError(f"the file's header says {stated:g} Hz, not {recording.rate_hz:g} Hz.")
+    wanted: Sequence[str | None] = recording.channels or (None,)
+    channels = [_centred(contents.channel(name)) for name in wanted]
+    if len({len(channel) for channel in channels}) > 1:
+        raise InputError("the chosen channels differ in length.")
+    return Signal(np.array(channels, dtype=np.float32), recording.rate_hz)
+
+
+def rate_notice(contents: Contents, recording: Recording) -> str | None:
+    """A time column has no certain unit, so its disagreement is reported and not refused."""
+    clock = contents.clock_rate_hz()
+    if clock is None or abs(clock / recording.rate_hz - 1) <= _RATE_TOLERANCE:
+        return None
+    return (
+        f"{recording.name}: its time column, read as seconds, gives {clock:.6g} Hz; "
+        f"the stated {recording.rate_hz:g} Hz is used."
+    )
+
+
+def _centred(column: Column) -> Array:
+    with located(f"channel {column.name}"):
+        values = column.values.astype(np.float64)
+        if column.flaw:
+            raise InputError(column.flaw)
+        if len(bad := np.flatnonzero(~(np.abs(values) < 1e30))):
+            kind = "NaN" if np.isnan(values[bad[0]]) else f"{values[bad[0]]:g}, out of range"
+            raise InputError(f"sample {bad[0] + 1} is {kind}.")
+    if len(values) < 2:
+        raise InputError("the file holds a single number, and no signal.")
+    if np.ptp(values) == 0:
+        raise FlatChannel(f"channel {column.name} is flat (constant); is the sensor dead?")
+    # An offset belongs to the sensor, and would give away which recording a window came from.
+    return values - values.mean()

@@ -1,0 +1,1 @@
+"""The plan of a run, one trial, the parallel runner, and the results store."""

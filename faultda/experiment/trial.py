@@ -1,0 +1,86 @@
+"""One trial as a worker sees it: windows and source labels in, predictions out."""
+
+import pickle
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from faultda.errors import InputError
+from faultda.experiment.fingerprint import installation
+from faultda.experiment.search import label_free_score
+from faultda.features.base import Step, Windows
+from faultda.features.chain import preprocess
+from faultda.memo import Memo
+from faultda.pair import Array, DomainPair, Learner
+
+
+@dataclass(frozen=True)
+class FitOrder:
+    key: str
+    #: The steps and the unfitted estimator. Unpickling gives every trial its own copy.
+    pickled: bytes
+    wants_score: bool
+
+
+@dataclass(frozen=True)
+class Job:
+    windows: Windows
+    y_source: Array
+    orders: Sequence[FitOrder]
+    installation: str
+
+
+@dataclass(frozen=True)
+class Outcome:
+    key: str
+    predicted: Array | None = None
+    seconds: float = 0.0
+    label_free_score: float | None = None
+    warnings: tuple[str, ...] = ()
+    error: str = ""
+
+
+def run_job(job: Job) -> list[Outcome]:
+    """Every fit of the trial, sharing what they have in common. One failure costs no other."""
+    if job.installation != installation():
+        error = (
+            "the worker has another version of faultda, NumPy, SciPy, scikit-learn or PyWavelets"
+        )
+        return [Outcome(order.key, error=error) for order in job.orders]
+    memo = Memo()
+    return [_run_order(order, job, memo) for order in job.orders]
+
+
+def fit_estimator(estimator: Any, pair: DomainPair) -> Array:
+    """Fit, and predict the target."""
+    if isinstance(estimator, Learner) and type(estimator).fit is Learner.fit:
+        estimator.fit_pair(pair)
+    else:
+        # Copies, since an outside method may write into its arguments.
+        estimator.fit(pair.source.copy(), pair.y_source.copy(), pair.target.copy())
+    predicted = np.asarray(estimator.predict(pair.target.copy()))  # type: ignore[attr-defined]
+    if predicted.shape != (len(pair.target),) or not np.isin(predicted, pair.classes).all():
+        raise InputError("predict must give one of the source's labels for each window.")
+    return predicted.astype(np.int64)
+
+
+def _run_order(order: FitOrder, job: Job, memo: Memo) -> Outcome:
+    try:
+        with warnings.catch_warnings(record=True, action="always") as caught:
+            steps, estimator = pickle.loads(order.pickled)
+            (pair, predicted), seconds = memo.timed(partial(_fit, steps, estimator, job, memo))
+            score = label_free_score(pair, predicted) if order.wants_score else None
+    except (Exception, SystemExit) as error:
+        kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+        return Outcome(order.key, error=f"{kind}{error}")
+    said = tuple(str(warning.message).partition("\n")[0] for warning in caught)
+    return Outcome(order.key, predicted, seconds, score, said)
+
+
+def _fit(steps: Sequence[Step], estimator: Any, job: Job, memo: Memo) -> tuple[DomainPair, Array]:
+    pair, _ = preprocess(steps, job.windows, job.y_source, memo)
+    return pair, fit_estimator(estimator, pair)

@@ -1,0 +1,81 @@
+"""The two kinds of preprocessing step: extractors read windows, transformers read features."""
+
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from faultda.numerics import row_blocks
+from faultda.pair import Array, Learner
+from faultda.settings import Configurable
+
+
+@dataclass(frozen=True, eq=False)
+class Windows:
+    """Stretches of vibration, with what is known of the machine as each was recorded."""
+
+    samples: Array  #: (n, channels, length), or (n, length) for one channel
+    rate_hz: float
+    rpm: Array | None = None  #: (n,)
+    #: For each bearing part, its fault frequency in shaft orders, of shape (n,).
+    fault_orders: dict[str, Array] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.samples)
+
+    def channels(self) -> Array:
+        """The samples as (n, channels, length)."""
+        return self.samples.reshape(len(self), -1, self.samples.shape[-1])
+
+    def single_channel(self, rows: slice, channel: int) -> "Windows":
+        return Windows(
+            self.channels()[rows, channel].astype(np.float64),
+            self.rate_hz,
+            None if self.rpm is None else self.rpm[rows],
+            {part: orders[rows] for part, orders in self.fault_orders.items()},
+        )
+
+
+@dataclass(kw_only=True, eq=False)
+class Extractor(Configurable):
+    """Turns each window into features by itself, channel by channel."""
+
+    learns_from: ClassVar[str] = "nothing"
+    #: Samples handled at once: few enough for the intermediate arrays to stay in cache.
+    _block_samples: ClassVar[int] = 2**16
+
+    def extract(self, windows: Windows) -> Array:
+        """Features of shape (n, d), with the channels side by side."""
+        self.check_settings()
+        n, channels, length = windows.channels().shape
+        return np.block(
+            [
+                [self._extract(windows.single_channel(rows, c)) for c in range(channels)]
+                for rows in row_blocks(n, length, self._block_samples)
+            ]
+        )
+
+    def width(self, length: int) -> int:
+        """Features for each channel of a window of this length."""
+        probe = np.random.default_rng(0).normal(size=(1, length))
+        return self.extract(Windows(probe, rate_hz=float(length))).shape[1]
+
+    def _extract(self, windows: Windows) -> Array:
+        raise NotImplementedError
+
+
+@dataclass(kw_only=True, eq=False)
+class Transformer(Learner):
+    """Rescales or selects the features of the step before."""
+
+    learns_from: ClassVar[str]
+
+    def transform(self, X: ArrayLike) -> Array:
+        return self._transform(self._features(X))
+
+    def _transform(self, X: Array) -> Array:
+        raise NotImplementedError
+
+
+Step = Extractor | Transformer

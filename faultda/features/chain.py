@@ -1,0 +1,60 @@
+"""A chain of steps: its extractors side by side, then its transformers in turn."""
+
+from collections.abc import Sequence
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from faultda.errors import InputError
+from faultda.features.base import Extractor, Step, Transformer, Windows
+from faultda.memo import Memo
+from faultda.pair import Array, DomainPair
+
+
+def split_chain(steps: Sequence[Step]) -> tuple[list[Extractor], list[Transformer]]:
+    extractors = [step for step in steps if isinstance(step, Extractor)]
+    if extractors != list(steps[: len(extractors)]):
+        raise InputError("steps that read windows must come before those that rescale or select.")
+    return extractors, [step for step in steps if isinstance(step, Transformer)]
+
+
+def chain_width(steps: Sequence[Step], length: int) -> int:
+    """Features for each channel that the chain's extractors give."""
+    return sum(_width(_key(step), length) for step in split_chain(steps)[0]) or length
+
+
+@cache
+def _width(key: tuple[Any, ...], length: int) -> int:
+    return key[0](**dict(key[1:])).width(length)
+
+
+def preprocess(
+    steps: Sequence[Step], windows: Windows, y_source: Array, memo: Memo
+) -> tuple[DomainPair, list[Transformer]]:
+    """Features of `windows` (source first), and the fitted transformers.
+
+    Chains that begin alike share that beginning through `memo`.
+    """
+    extractors, transformers = split_chain(steps)
+
+    def extract() -> DomainPair:
+        parts = [memo.get(_key(step), partial(step.extract, windows)) for step in extractors]
+        parts = parts or [windows.samples.reshape(len(windows), -1).astype(np.float64)]
+        return DomainPair(np.hstack(parts) if len(parts) > 1 else parts[0], y_source, memo)
+
+    pair = memo.get(("extracted", *map(_key, extractors)), extract)
+    fitted = []
+    for step in transformers:
+        pair, step = pair.shared(_key(step), partial(_apply, step, pair))
+        fitted.append(step)
+    return pair, fitted
+
+
+def _key(step: Step) -> tuple[Any, ...]:
+    return (type(step), *step.get_params().items())
+
+
+def _apply(step: Transformer, pair: DomainPair) -> tuple[DomainPair, Transformer]:
+    fitted = type(step)(**step.get_params()).fit_pair(pair)
+    return DomainPair(fitted.transform(pair.X), pair.y_source, pair.memo), fitted

@@ -1,0 +1,116 @@
+"""Wavelet packets: the nodes' reconstructions, their envelope spectra and their statistics."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated, ClassVar
+
+import numpy as np
+import pywt
+from pydantic import AfterValidator, Field
+
+from faultda.features.base import Extractor, Windows
+from faultda.features.statistics import six_statistics
+from faultda.pair import Array
+
+
+def _orthogonal(name: str) -> str:
+    if name not in pywt.wavelist(kind="discrete") or not pywt.Wavelet(name).orthogonal:
+        raise ValueError("should be an orthogonal wavelet such as dmey, haar, db4, sym8 or coif3")
+    return name
+
+
+@lru_cache(maxsize=8)
+def node_responses(wavelet: str, level: int, length: int) -> Array:
+    """Each node's MODWPT cascade at the `length` Fourier bins, in frequency order."""
+    filters = pywt.Wavelet(wavelet)
+    # Taps past the window wrap around, as they do in a circular convolution.
+    taps = np.arange(filters.dec_len) % length
+    low, high = (
+        np.fft.fft(np.bincount(taps, weights=f, minlength=length)) / np.sqrt(2)
+        for f in (filters.dec_lo, filters.dec_hi)
+    )
+    nodes = [np.ones(length, dtype=complex)]
+    for depth in range(level):
+        bins = np.arange(length) * 2**depth % length
+        nodes = [
+            parent * response[bins]
+            for index, parent in enumerate(nodes)
+            for response in ((high, low) if index % 2 else (low, high))
+        ]
+    return np.array(nodes)
+
+
+def _analytic_weights(length: int) -> Array:
+    """Turns the one-sided spectrum of a real signal into that of its analytic signal."""
+    bins = np.arange(length // 2 + 1)
+    return np.where((bins == 0) | (2 * bins == length), 1.0, 2.0)
+
+
+@lru_cache(maxsize=8)
+def _analytic_gains(wavelet: str, level: int, length: int, dtype: np.dtype) -> Array:
+    gains = np.abs(node_responses(wavelet, level, length)[:, : length // 2 + 1]) ** 2
+    return (gains * _analytic_weights(length)).astype(dtype)
+
+
+def modwpt_nodes(samples: Array, wavelet: str, level: int) -> Array:
+    """Analytic node reconstructions, (n, 2^level, length): real part the signal, modulus its
+    envelope. A reconstruction is the signal filtered by the squared magnitude of its cascade."""
+    from scipy import fft
+
+    length = samples.shape[1]
+    gains = _analytic_gains(wavelet, level, length, samples.dtype)
+    spectrum = fft.rfft(samples)
+    spectra = np.zeros((len(samples), len(gains), length), spectrum.dtype)
+    np.multiply(spectrum[:, None], gains, out=spectra[..., : gains.shape[1]])
+    return fft.ifft(spectra, overwrite_x=True)
+
+
+def wpt_nodes(samples: Array, wavelet: str, level: int) -> Array:
+    """As `modwpt_nodes` for the decimated transform, on windows padded to a multiple of 2^level.
+
+    Decimating and expanding again folds the 2^level aliases of each bin onto one another.
+    """
+    from scipy import fft
+
+    length, count = samples.shape[1], 2**level
+    padded = np.pad(samples, ((0, 0), (0, -length % count)), mode="symmetric")
+    spectrum = fft.fft(padded)
+    responses = node_responses(wavelet, level, padded.shape[1]).astype(spectrum.dtype)
+    aliases = (spectrum[:, None] * responses).reshape(len(samples), count, count, -1)
+    folded = np.tile(aliases.sum(axis=2), count) * responses.conj()
+    half = padded.shape[1] // 2 + 1
+    nodes = fft.irfft(folded[..., :half], padded.shape[1])[..., :length]
+    return fft.ifft(fft.rfft(nodes) * _analytic_weights(length).astype(nodes.dtype), length)
+
+
+@dataclass(kw_only=True, eq=False)
+class MODWPT(Extractor):
+    """Six statistics of each node of a maximal-overlap wavelet packet transform, and six of its
+    envelope spectrum: 192 features at level 4."""
+
+    wavelet: Annotated[
+        str, AfterValidator(_orthogonal), Field(description="An orthogonal PyWavelets wavelet.")
+    ] = "dmey"
+    level: Annotated[int, Field(ge=1, le=8, description="Gives 2^level nodes.")] = 4
+
+    _block_samples: ClassVar[int] = 2**13
+
+    def nodes(self, samples: Array) -> Array:
+        return modwpt_nodes(samples, self.wavelet, self.level)
+
+    def _extract(self, windows: Windows) -> Array:
+        from scipy import fft
+
+        nodes = self.nodes(windows.samples)
+        length = nodes.shape[-1]
+        envelope_spectra = np.abs(fft.rfft(np.abs(nodes))[..., : length // 2]) / length
+        parts = [six_statistics(np.ascontiguousarray(nodes.real)), six_statistics(envelope_spectra)]
+        return np.concatenate(parts, axis=1).reshape(len(nodes), -1)
+
+
+@dataclass(kw_only=True, eq=False)
+class WPT(MODWPT):
+    """The features of `modwpt`, from the ordinary decimated wavelet packet transform."""
+
+    def nodes(self, samples: Array) -> Array:
+        return wpt_nodes(samples, self.wavelet, self.level)

@@ -1,0 +1,64 @@
+"""The methods, as scikit-learn style estimators, and the names that configs know them by."""
+
+from importlib.metadata import entry_points
+
+from faultda.errors import InputError, unknown
+from faultda.methods.artl import ARTL
+from faultda.methods.base import Adapter, Method
+from faultda.methods.dafd import DAFD
+from faultda.methods.dann import DANN
+from faultda.methods.gfk import GFK
+from faultda.methods.lfda import LFDA
+from faultda.methods.mrmi import MRMI
+from faultda.methods.none import NoAdaptation
+from faultda.methods.tca import TCA
+from faultda.methods.tcaplms import TCAPLMS
+from faultda.methods.tjm import TJM
+
+__all__ = [
+    "ARTL",
+    "DAFD",
+    "DANN",
+    "GFK",
+    "LFDA",
+    "METHODS",
+    "MRMI",
+    "TCA",
+    "TCAPLMS",
+    "TJM",
+    "Adapter",
+    "Method",
+    "NoAdaptation",
+    "find_method",
+    "method_names",
+]
+
+METHODS: dict[str, type[Method]] = {
+    "none": NoAdaptation,
+    "mrmi": MRMI,
+    "tcaplms": TCAPLMS,
+    "tca": TCA,
+    "tjm": TJM,
+    "gfk": GFK,
+    "artl": ARTL,
+    "lfda": LFDA,
+    "dafd": DAFD,
+    "dann": DANN,
+}
+ENTRY_POINT_GROUP = "faultda.methods"
+
+
+def method_names() -> list[str]:
+    return [*METHODS, *sorted(entry_points(group=ENTRY_POINT_GROUP).names - set(METHODS))]
+
+
+def find_method(name: str) -> type:
+    """The built-in method of that name, else the one that an installed package registers."""
+    if name.lower() in METHODS:
+        return METHODS[name.lower()]
+    for entry in entry_points(group=ENTRY_POINT_GROUP, name=name):
+        try:
+            return entry.load()
+        except Exception as error:
+            raise InputError(f"method '{name}' ({entry.value}) does not load: {error!r}") from error
+    raise unknown("method", name, method_names())

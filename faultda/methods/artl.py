@@ -1,0 +1,62 @@
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+from scipy.linalg import cho_factor, cho_solve
+
+from faultda.methods.base import Domain, Manifold, Method, Neighbours, Ridge, Rounds
+from faultda.methods.graph import manifold_scatter
+from faultda.methods.kernels import Kernelised, shared_factor
+from faultda.numerics import one_hot
+from faultda.pair import Array, DomainPair
+
+
+@dataclass(kw_only=True, eq=False)
+class ARTL(Kernelised, Method):
+    """Adaptation regularisation, the least-squares form (Long et al. 2014).
+
+    Solves ((E + λM + γL)K + σI) α = EY, where M is the marginal plus the pseudo-labelled
+    conditional MMD at unit norm: `matching` is λ, `manifold` γ and `ridge` σ. The first round has
+    no pseudo-labels yet. `transform` gives the class scores.
+    """
+
+    matching: Annotated[float, Field(ge=0, description="Weight of the joint MMD (λ).")] = 10.0
+    manifold: Manifold = 1.0
+    ridge: Ridge = 0.1
+    neighbours: Neighbours = 5
+    rounds: Rounds = 5
+
+    def _learn(self, pair: DomainPair) -> None:
+        factor = shared_factor(pair, self.kernel)
+        labels = one_hot(pair.codes, len(self.classes_))
+        fixed = factor.grams[0] + self.manifold * manifold_scatter(
+            pair, self.kernel, self.neighbours
+        )
+        fixed.flat[:: len(fixed) + 1] += max(self.ridge, 1e-12 * fixed.diagonal().max())
+        inverse = cho_factor(fixed, overwrite_a=True, check_finite=False)
+        unmatched = cho_solve(inverse, factor.source.T @ labels, check_finite=False)
+        guesses = np.zeros((len(pair.target), len(self.classes_)))
+        for _ in range(self.rounds):
+            # M has one rank for each class and one more, so Woodbury's identity spares a solve.
+            gaps = np.sqrt(self.matching) * (factor.Y.T @ _mmd_root(labels, guesses))
+            solved = cho_solve(inverse, gaps, check_finite=False)
+            core = np.eye(gaps.shape[1]) + gaps.T @ solved
+            weights = unmatched - solved @ np.linalg.solve(core, gaps.T @ unmatched)
+            guesses = one_hot((factor.target @ weights).argmax(axis=1), len(self.classes_))
+        self.scores_ = factor.projection(weights)
+
+    def _embed(self, X: Array, domain: Domain) -> Array:
+        return self.scores_(X)
+
+    def _classify(self, embedded: Array) -> Array:
+        return embedded.argmax(axis=1)
+
+
+def _mmd_root(labels: Array, guesses: Array) -> Array:
+    """E with M = EEᵀ: a column for the marginal gap, and one for each class in both domains."""
+    both = guesses.any(axis=0)
+    source = np.c_[np.ones(len(labels)), labels[:, both]]
+    target = np.c_[np.ones(len(guesses)), guesses[:, both]]
+    root = np.vstack([source / source.sum(axis=0), -target / target.sum(axis=0)])
+    return root / np.sqrt(np.linalg.norm(root.T @ root))

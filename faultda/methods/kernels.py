@@ -1,0 +1,128 @@
+"""A kernel matrix as a factor, K = YYᵀ, so that methods work in its rank and not in n."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+from scipy.linalg import lapack, solve_triangular
+
+from faultda.errors import InputError
+from faultda.limits import require_memory
+from faultda.numerics import squared_distances
+from faultda.pair import Array, DomainPair
+from faultda.settings import Configurable
+
+Kernel = Annotated[Literal["linear", "rbf"], Field(description="The kernel between windows.")]
+
+# The factor, its scatter matrices and the eigensolver's workspace, at their peak.
+_SQUARE_MATRICES = 12
+
+
+@dataclass(frozen=True)
+class Projection:
+    """Maps windows to an embedding: linearly, or through an RBF kernel with anchor windows."""
+
+    weights: Array
+    anchors: Array | None = None
+    squared_width: float = 1.0
+
+    def __call__(self, X: Array) -> Array:
+        if self.anchors is not None:
+            X = np.exp(squared_distances(X, self.anchors) / -self.squared_width)
+        return X @ self.weights
+
+
+@dataclass(eq=False)
+class KernelFactor:
+    """Y, of shape (n, r), with the source in its first `n_source` rows."""
+
+    Y: Array
+    n_source: int
+    #: The r windows that span the rest, and their rows of Y; None where Y is the features.
+    anchors: tuple[Array, Array] | None = None
+    squared_width: float | None = None
+
+    @property
+    def source(self) -> Array:
+        return self.Y[: self.n_source]
+
+    @property
+    def target(self) -> Array:
+        return self.Y[self.n_source :]
+
+    @cached_property
+    def grams(self) -> tuple[Array, Array]:
+        """YᵀY of the source rows and of the target rows."""
+        return self.source.T @ self.source, self.target.T @ self.target
+
+    @cached_property
+    def total_scatter(self) -> Array:
+        mean = self.Y.mean(axis=0)
+        return self.grams[0] + self.grams[1] - np.outer(len(self.Y) * mean, mean)
+
+    @cached_property
+    def scatter_rank(self) -> int:
+        # Centring by subtraction leaves rounding errors of the size of the uncentred values.
+        uncentred = (self.grams[0].diagonal() + self.grams[1].diagonal()).max()
+        noise = 8 * max(self.Y.shape) * np.finfo(float).eps * uncentred
+        if self.total_scatter.diagonal().max() <= noise:
+            raise InputError("every window has the same features, so there is nothing to learn.")
+        return lapack.dpstrf(self.total_scatter, tol=noise, lower=True)[2]
+
+    @cached_property
+    def mean_gap(self) -> Array:
+        """Yᵀe, where e (1/nₛ on source rows, −1/nₜ on target rows) is scaled to unit length."""
+        length = np.sqrt(1 / len(self.source) + 1 / len(self.target))
+        return (self.source.mean(axis=0) - self.target.mean(axis=0)) / length
+
+    def projection(self, directions: Array) -> Projection:
+        """The map that takes any window to y·W, for directions W of shape (r, k)."""
+        if self.anchors is None:
+            return Projection(directions)
+        windows, rows = self.anchors
+        weights = solve_triangular(rows, directions, lower=True, trans="T", check_finite=False)
+        if self.squared_width is None:
+            return Projection(windows.T @ weights)
+        return Projection(weights, windows, self.squared_width)
+
+
+def factor_kernel(X: Array, n_source: int, kernel: str) -> KernelFactor:
+    if kernel == "linear" and X.shape[1] <= len(X):
+        return KernelFactor(X, n_source)
+    squared_width = None
+    if kernel == "linear":
+        K = X @ X.T
+    else:
+        K = squared_distances(X, X)
+        squared_width = float(K.mean()) or 1.0
+        np.exp(K / -squared_width, out=K)
+    packed, pivots, rank, _ = lapack.dpstrf(K.T, lower=True, overwrite_a=True)
+    rank = max(rank, 1)
+    pivoted = np.tril(packed[:, :rank])
+    Y = pivoted[np.argsort(pivots)]
+    return KernelFactor(Y, n_source, (X[pivots[:rank] - 1], pivoted[:rank]), squared_width)
+
+
+def shared_factor(pair: DomainPair, kernel: str) -> KernelFactor:
+    return pair.shared(("factor", kernel), lambda: factor_kernel(pair.X, pair.n_source, kernel))
+
+
+def require_square_matrices(side: int, work: str, way_out: str) -> None:
+    require_memory(_SQUARE_MATRICES * 8 * side**2, work, way_out)
+
+
+@dataclass(kw_only=True, eq=False)
+class Kernelised(Configurable):
+    """The kernel setting, and the memory that it implies."""
+
+    kernel: Kernel = "linear"
+
+    def check_size(self, windows: int, features: int) -> None:
+        if self.kernel == "rbf":
+            work = f"an RBF kernel on {windows:,} windows"
+            require_square_matrices(windows, work, "Use kernel: linear, or fewer windows.")
+        else:
+            work = f"a linear kernel on {windows:,} windows of {features:,} features"
+            require_square_matrices(min(windows, features), work, "Use a shorter window.")

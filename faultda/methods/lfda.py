@@ -1,0 +1,38 @@
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+from scipy.linalg import eigh
+
+from faultda.methods.base import Adapter, ClassComponents, Classifier, Embed
+from faultda.methods.kernels import factor_kernel
+from faultda.methods.scatter import local_scatters
+from faultda.methods.solver import with_fixed_signs
+from faultda.pair import DomainPair
+
+
+@dataclass(kw_only=True, eq=False)
+class LFDA(Adapter):
+    """Local Fisher discriminant analysis (Sugiyama 2007). It learns from the source alone."""
+
+    classifier: Classifier = "svm"
+    components: ClassComponents = None
+    shrinkage: Annotated[
+        float, Field(gt=0, description="Ridge on the within-class scatter, relative to its mean.")
+    ] = 1.0
+
+    def _adapt(self, pair: DomainPair) -> Embed:
+        factor = factor_kernel(pair.source, pair.n_source, "linear")
+        within, between = pair.shared("lfda", lambda: local_scatters(factor.Y, pair.codes))
+        size = len(within)
+        # Classes of one window have no scatter of their own to be measured against.
+        typical = max(np.trace(within), 1e-9 * np.trace(between)) / pair.X.shape[1] or 1.0
+        count = min(self.components or len(pair.classes) - 1, size)
+        values, vectors = eigh(
+            between,
+            within + self.shrinkage * typical * np.eye(size),
+            subset_by_index=(size - count, size - 1),
+        )
+        weighted = vectors * np.sqrt(np.maximum(values, 0))
+        return factor.projection(with_fixed_signs(weighted[:, ::-1]))

@@ -1,0 +1,43 @@
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field
+
+from faultda.methods.base import Adapter, ClassComponents, Classifier, Embed, Ridge
+from faultda.methods.kernels import Kernelised, shared_factor
+from faultda.methods.scatter import local_scatters, rival_neighbour_scatter
+from faultda.methods.solver import solve
+from faultda.pair import Array, DomainPair
+
+
+@dataclass(kw_only=True, eq=False)
+class TCAPLMS(Kernelised, Adapter):
+    """TCA preserving local manifold structure (Yu et al., Shock and Vibration, 2021).
+
+    Minimises the mean gap + μ·ridge + a·(local within-class scatter) against (1 − a)·(total
+    scatter) + a·(between-class scatter): `ridge` is μ and `locality` is a.
+    """
+
+    classifier: Classifier = "svm"
+    components: ClassComponents = None
+    ridge: Ridge = 0.3
+    locality: Annotated[
+        float, Field(ge=0, le=1, description="Share of the labelled, local scatters (a).")
+    ] = 0.5
+
+    def _adapt(self, pair: DomainPair) -> Embed:
+        factor = shared_factor(pair, self.kernel)
+
+        def scatters() -> tuple[Array, Array]:
+            within, between = local_scatters(factor.source, pair.codes)
+            return within, between + rival_neighbour_scatter(factor.source, pair.codes)
+
+        within, between = pair.shared(("tcaplms", self.kernel), scatters)
+        directions = solve(
+            factor,
+            self.components or len(pair.classes) - 1,
+            self.ridge,
+            penalty=self.locality * within,
+            spread=(1 - self.locality) * factor.total_scatter + self.locality * between,
+        )
+        return factor.projection(directions)

@@ -1,0 +1,116 @@
+"""Settings of steps and methods: declared once as dataclass fields, checked from that."""
+
+import dataclasses
+import inspect
+import re
+import textwrap
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, Literal, Self, get_args, get_origin, get_type_hints
+
+from pydantic import ConfigDict, TypeAdapter, ValidationError
+
+from faultda.errors import InputError, located, unknown
+
+_WHOLE = re.compile(r"[-+]?\d+")
+_DECIMAL = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+
+
+@dataclasses.dataclass(kw_only=True, eq=False)
+class Configurable:
+    """scikit-learn's parameter protocol, without the second it takes to import scikit-learn."""
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+
+    def set_params(self, **settings: Any) -> Self:
+        for name, value in settings.items():
+            if name not in self.get_params():
+                raise unknown("setting", name, self.get_params())
+            setattr(self, name, value)
+        return self
+
+    def check_settings(self) -> None:
+        self.set_params(**checked_settings(type(self), self.get_params()))
+
+
+def as_number(value: Any) -> Any:
+    """The number that a text spells (`1e-3` too); anything else comes back as it is."""
+    if isinstance(value, str) and _DECIMAL.fullmatch(value):
+        return int(value) if _WHOLE.fullmatch(value) else float(value)
+    return value
+
+
+def as_plain_value(value: Any) -> Any:
+    """Config text as numbers and booleans, where no declaration says what is meant."""
+    if isinstance(value, list):
+        return [as_plain_value(item) for item in value]
+    if isinstance(value, dict):
+        return {key: as_plain_value(item) for key, item in value.items()}
+    if isinstance(value, str) and value.lower() in ("true", "false"):
+        return value.lower() == "true"
+    return as_number(value)
+
+
+@cache
+def declarations(owner: type) -> dict[str, Any]:
+    """Each setting of a Configurable class, with its annotated type."""
+    hints = get_type_hints(owner, include_extras=True)
+    return {field.name: hints[field.name] for field in dataclasses.fields(owner)}
+
+
+@cache
+def _validator(declared: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(declared, config=ConfigDict(allow_inf_nan=False))
+
+
+def choices(declared: Any) -> tuple[Any, ...]:
+    """The values that a declared setting is limited to, if it is."""
+    bare = getattr(declared, "__origin__", None)
+    return get_args(bare) if get_origin(bare) is Literal else ()
+
+
+def checked(declared: Any, value: Any) -> Any:
+    """`value` as the declared type, or an InputError that says what is allowed."""
+    if choices(declared) and value not in choices(declared):
+        raise unknown("value", value, choices(declared))
+    try:
+        return _validator(declared).validate_python(as_number(value))
+    except ValidationError as error:
+        reason = error.errors()[0]["msg"].removeprefix("Value error, ").split(", unable")[0]
+        raise InputError(f"{reason.removeprefix('Input ')}, not {as_number(value)!r}.") from None
+
+
+def setting_names(owner: type) -> list[str]:
+    parameters = inspect.signature(owner).parameters.values()
+    return [p.name for p in parameters if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)]
+
+
+def checked_settings(owner: type, settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Check settings against a class: by its declarations, else by its constructor's names."""
+    names = setting_names(owner)
+    result = {}
+    for name, value in settings.items():
+        if name not in names:
+            raise unknown("setting", name, names)
+        with located(name):
+            if issubclass(owner, Configurable):
+                result[name] = checked(declarations(owner)[name], value)
+            else:
+                result[name] = as_plain_value(value)
+    return result
+
+
+def settings_help(owner: type) -> str:
+    """The opening of a class's docstring, and a line for each setting."""
+    summary = " ".join((inspect.getdoc(owner) or "").partition("\n\n")[0].split())
+    lines = textwrap.wrap(summary, 98)
+    declared = declarations(owner) if issubclass(owner, Configurable) else {}
+    for name in setting_names(owner):
+        default = inspect.signature(owner).parameters[name].default
+        notes = getattr(declared.get(name), "__metadata__", ())
+        text = " ".join(note.description for note in notes if getattr(note, "description", None))
+        options = f" ({', '.join(values)})" if (values := choices(declared.get(name))) else ""
+        setting = f"{name}: {'null' if default is None else default}"
+        lines += textwrap.wrap(f"  {setting:24}{text}{options}", 98, subsequent_indent=" " * 26)
+    return "\n".join(f"  {line}" for line in lines)
