@@ -54,7 +54,9 @@ def as_plain_value(value: Any) -> Any:
 
 @cache
 def declarations(owner: type) -> dict[str, Any]:
-    """Each setting of a Configurable class, with its annotated type."""
+    """Each setting of a Configurable class, with its annotated type; none for any other class."""
+    if not issubclass(owner, Configurable):
+        return {}
     hints = get_type_hints(owner, include_extras=True)
     return {field.name: hints[field.name] for field in dataclasses.fields(owner)}
 
@@ -88,16 +90,15 @@ def setting_names(owner: type) -> list[str]:
 
 def checked_settings(owner: type, settings: Mapping[str, Any]) -> dict[str, Any]:
     """Check settings against a class: by its declarations, else by its constructor's names."""
-    names = setting_names(owner)
+    names, declared = setting_names(owner), declarations(owner)
     result = {}
     for name, value in settings.items():
         if name not in names:
             raise unknown("setting", name, names)
         with located(name):
-            if issubclass(owner, Configurable):
-                result[name] = checked(declarations(owner)[name], value)
-            else:
-                result[name] = as_plain_value(value)
+            result[name] = (
+                checked(declared[name], value) if name in declared else as_plain_value(value)
+            )
     return result
 
 
@@ -105,7 +106,7 @@ def settings_help(owner: type) -> str:
     """The opening of a class's docstring, and a line for each setting."""
     summary = " ".join((inspect.getdoc(owner) or "").partition("\n\n")[0].split())
     lines = textwrap.wrap(summary, 98)
-    declared = declarations(owner) if issubclass(owner, Configurable) else {}
+    declared = declarations(owner)
     for name in setting_names(owner):
         default = inspect.signature(owner).parameters[name].default
         notes = getattr(declared.get(name), "__metadata__", ())

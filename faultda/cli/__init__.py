@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from faultda import __version__
-from faultda.cli import data, results, run
+from faultda.cli import data, own_data, results, run
 from faultda.errors import InputError
 
 INTERRUPTED = 130
@@ -40,5 +40,13 @@ def main() -> None:
     """
 
 
-for command in (run.run, run.methods, results.table, data.data):
+for command in (
+    run.run,
+    run.methods,
+    results.table,
+    results.plot,
+    results.report,
+    own_data.init,
+    data.data,
+):
     main.add_command(command)

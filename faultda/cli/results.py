@@ -1,8 +1,10 @@
 """The commands that read stored results: `table`, `plot` and `report`."""
 
+from pathlib import Path
+
 import click
 
-from faultda.cli.common import methods_option, metric_option, notify, show
+from faultda.cli.common import data_dir_option, methods_option, metric_option, notify, show
 from faultda.errors import InputError
 
 baseline_option = click.option(
@@ -69,3 +71,89 @@ def table(
         if failures:
             notify("\n".join(failures))
             raise SystemExit(1)
+
+
+FIGURE_KINDS = ("averages", "tasks", "curves", "confusion", "tsne", "heatmap", "psffc", "signals")
+focus_option = click.option(
+    "--focus", metavar="METHOD", help="The method of single-method figures.  [default: the best]"
+)
+
+
+@click.command()
+@click.argument("results")
+@click.option(
+    "--kind",
+    "kinds",
+    type=click.Choice(FIGURE_KINDS),
+    multiple=True,
+    help="May be repeated.  [default: all that suit the experiment]",
+)
+@click.option(
+    "--format",
+    "forms",
+    type=click.Choice(["png", "svg", "pdf"]),
+    multiple=True,
+    default=["png"],
+    show_default=True,
+    help="May be repeated.",
+)
+@click.option("--out", metavar="DIR", help="[default: figures/ in the experiment's folder]")
+@metric_option
+@methods_option
+@focus_option
+@click.option(
+    "--task", metavar='"A->B"', help="The task of single-task figures.  [default: the hardest]"
+)
+@click.option("--class", "label", metavar="NAME", help="The class whose wavelet nodes are drawn.")
+@data_dir_option
+def plot(
+    results: str,
+    kinds: tuple[str, ...],
+    forms: tuple[str, ...],
+    out: str | None,
+    metric: str,
+    methods: str | None,
+    focus: str | None,
+    task: str | None,
+    label: str | None,
+    data_dir: str | None,
+) -> None:
+    """Write figures of stored results, and print their paths."""
+    from faultda.report.gallery import Focus, write_figures
+    from faultda.report.results import load_results
+
+    experiments = load_results(results, methods)
+    chosen = Focus(metric, focus, task, label, data_dir)
+    required = bool(kinds) and len(experiments) == 1
+    for found in experiments:
+        folder = found.folder / "figures"
+        if out is not None:
+            folder = Path(out, found.name) if len(experiments) > 1 else Path(out)
+        for path in write_figures(
+            found, chosen, kinds or FIGURE_KINDS, forms, folder, notify, required
+        ):
+            show(str(path))
+
+
+@click.command()
+@click.argument("results")
+@metric_option
+@methods_option
+@baseline_option
+@focus_option
+@data_dir_option
+def report(
+    results: str,
+    metric: str,
+    methods: str | None,
+    baseline: str | None,
+    focus: str | None,
+    data_dir: str | None,
+) -> None:
+    """Write a self-contained report.html for each experiment."""
+    from faultda.report.gallery import Focus
+    from faultda.report.page import write_report
+    from faultda.report.results import load_results
+
+    for found in load_results(results, methods):
+        show(str(write_report(found, Focus(metric, focus, data_dir=data_dir), baseline, notify)))

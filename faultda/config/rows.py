@@ -12,10 +12,11 @@ from faultda import limits
 from faultda.config.schema import mapping
 from faultda.data.names import find_name
 from faultda.errors import InputError, located, unknown
+from faultda.estimators import checked_estimator
 from faultda.features import STEPS, Step
 from faultda.features.chain import split_chain
 from faultda.methods import find_method
-from faultda.settings import Configurable, as_plain_value, checked_settings, setting_names
+from faultda.settings import as_plain_value, checked_settings, setting_names
 
 SELECTIONS = ("label-free", "oracle", "all")
 _ROW_KEYS = ("method", "preprocess", "grid", "select")
@@ -52,7 +53,7 @@ def resolve_rows(spec: Any, preprocess: Any, estimators: Mapping[str, Any]) -> l
             with located(name):
                 estimator = estimator() if inspect.isclass(estimator) else copy.deepcopy(estimator)
                 steps = _steps(_own_preprocess(estimator, preprocess))
-                rows[name] = Row(name, (Fit(steps, _checked_estimator(estimator)),))
+                rows[name] = Row(name, (Fit(steps, checked_estimator(estimator)),))
         if not rows:
             raise InputError("name at least one method, such as {MRMI: {method: mrmi}}.")
     return list(rows.values())
@@ -61,19 +62,6 @@ def resolve_rows(spec: Any, preprocess: Any, estimators: Mapping[str, Any]) -> l
 def _own_preprocess(method: Any, default: Any) -> Any:
     own = getattr(method, "preprocess", None)
     return own if isinstance(own, list | tuple) else default
-
-
-def _checked_estimator(estimator: Any) -> Any:
-    try:
-        inspect.signature(estimator.fit).bind("X_source", "y_source", "X_target")
-        inspect.signature(estimator.predict).bind("X")
-    except (AttributeError, TypeError):
-        raise InputError(
-            f"{type(estimator).__name__} needs fit(X_source, y_source, X_target) and predict(X)."
-        ) from None
-    if isinstance(estimator, Configurable):
-        estimator.check_settings()
-    return estimator
 
 
 def _row(name: str, spec: Any, preprocess: Any) -> Row:
@@ -130,7 +118,7 @@ def _fit(method: type, settings: dict[str, Any], preprocess: Any, point: dict[st
         raise InputError(f"{error}.") from None
     with located("preprocess"):
         steps = _build(chain)
-    return Fit(steps, _checked_estimator(estimator), as_plain_value(point))
+    return Fit(steps, checked_estimator(estimator), as_plain_value(point))
 
 
 def _grid_key(key: str, names: Sequence[str]) -> str:

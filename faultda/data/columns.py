@@ -33,7 +33,7 @@ class Column:
         # A clock may wrap around now and then; vibration turns back all the time.
         one_way = min(rising, falling) <= 0.01 * (rising + falling)
         named = _AXIS_NAME.fullmatch(folded(self.name)) is not None
-        return one_way or (named and falling < 0.1 * rising)
+        return bool(one_way or (named and falling < 0.1 * rising))
 
     def rate_hz(self) -> float | None:
         """The sampling rate, if this is a clock that plainly counts seconds."""

@@ -1,5 +1,6 @@
 """Where windows are cut from recordings, and the noise that may be added to them."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,6 +8,8 @@ import numpy as np
 from faultda import limits
 from faultda.errors import InputError
 from faultda.pair import Array
+
+SHORTEST_WINDOW = 256  # that is chosen automatically
 
 
 def overlap(lengths: Sequence[int], count: int, window: int) -> float:
@@ -67,3 +70,10 @@ def add_noise(windows: Array, snr_db: float, rng: np.random.Generator) -> Array:
     noise = rng.standard_normal(windows.shape, dtype=np.float32)
     level = np.sqrt(np.mean(np.square(windows, dtype=np.float64), axis=-1, keepdims=True))
     return windows + noise * (level * 10 ** (-snr_db / 20)).astype(np.float32)
+
+
+def sensible_window(rate_hz: float | None, slowest_rpm: float | None, shortest: int) -> int:
+    """A power of two that spans a few shaft turns, where the shortest recording holds several."""
+    seconds = 3 * 60 / slowest_rpm if slowest_rpm else 0.15
+    wanted = 2 ** math.ceil(math.log2(max(seconds * rate_hz, 1024))) if rate_hz else 2048
+    return max(min(wanted, 2**16, 2 ** int(math.log2(max(shortest / 4, 1)))), SHORTEST_WINDOW)

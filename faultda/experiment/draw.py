@@ -159,7 +159,8 @@ class TaskSampler:
             if min(lengths) < window:
                 raise InputError(
                     f"{stretches[np.argmin(lengths)].recording.name} gives it {min(lengths)} "
-                    f"samples at {self._experiment.rate_hz:g} Hz, shorter than one window of {window}."
+                    f"samples at {self._experiment.rate_hz:g} Hz, shorter than one window "
+                    f"of {window}."
                 )
             with located(f"class {name} ({listing((s.recording.name for s in stretches), 3)})"):
                 overlaps[name] = overlap(lengths, domain.counts[name], window)

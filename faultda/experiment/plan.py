@@ -52,7 +52,7 @@ class Planner:
         return self._hashes[recording.path]
 
     def demand(self, experiment: Experiment, task: Task) -> draw.Demand:
-        """What divides a recording between sides; the same in all variants, to keep draws paired."""
+        """What divides a recording between sides: alike in all variants, so draws stay paired."""
         names = (*task.sources, task.target)
         demand = {name: dict(experiment.domains[name].counts) for name in names}
         files = [{*map(self.content, experiment.domains[name].all_recordings())} for name in names]

@@ -192,7 +192,8 @@ def _outline(experiment: Experiment) -> Iterator[str]:
     yield f"Classes: {', '.join(experiment.classes)}"
     for name, domain in experiment.domains.items():
         windows, recordings = sum(domain.counts.values()), len(domain.all_recordings())
-        yield f"Domain {name}: {windows} windows from {recordings} recordings of {domain.catalog.name}"
+        origin = f"{recordings} recordings of {domain.catalog.name}"
+        yield f"Domain {name}: {windows} windows from {origin}"
     yield f"Tasks: {', '.join(map(str, experiment.tasks))}"
     yield f"Trials: {experiment.trials} a task"
     for row in experiment.rows:

@@ -1,7 +1,35 @@
-"""The score by which a search chooses among grid points without target labels."""
+"""The score by which a search chooses among grid points, without target labels.
 
+It is the sum of the two scores here, which scripts/compare_scores.py measured as the best.
+"""
+
+import warnings
+from typing import Any
+
+import numpy as np
+
+from faultda.estimators import fit_and_predict
 from faultda.pair import Array, DomainPair
 
 
-def label_free_score(pair: DomainPair, predicted: Array) -> float:
-    raise NotImplementedError
+def label_free_score(unfitted: Any, pair: DomainPair, predicted: Array) -> float:
+    with warnings.catch_warnings(action="ignore"):
+        return cluster_agreement(pair, predicted) + reverse_validation(unfitted, pair, predicted)
+
+
+def cluster_agreement(pair: DomainPair, predicted: Array) -> float:
+    """Adjusted mutual information between the predictions and k-means of the target's features."""
+    from sklearn.cluster import KMeans
+    from sklearn.metrics import adjusted_mutual_info_score
+
+    kmeans = KMeans(min(len(pair.classes), len(pair.target)), n_init=3, random_state=0)
+    clusters = pair.shared("target clusters", lambda: kmeans.fit_predict(pair.target))
+    return float(adjusted_mutual_info_score(clusters, predicted))
+
+
+def reverse_validation(unfitted: Any, pair: DomainPair, predicted: Array) -> float:
+    """Accuracy on the source of the method fitted the other way, on the predicted labels."""
+    if len(np.unique(predicted)) < 2:
+        return float(np.mean(pair.y_source == predicted[0]))
+    reverse = DomainPair.of(pair.target, predicted, pair.source)
+    return float(np.mean(fit_and_predict(unfitted, reverse) == pair.y_source))

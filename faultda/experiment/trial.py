@@ -7,15 +7,14 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from faultda.errors import InputError
+from faultda.estimators import fit_and_predict
 from faultda.experiment.fingerprint import installation
 from faultda.experiment.search import label_free_score
 from faultda.features.base import Step, Windows
 from faultda.features.chain import preprocess
 from faultda.memo import Memo
-from faultda.pair import Array, DomainPair, Learner
+from faultda.pair import Array, DomainPair
 
 
 @dataclass(frozen=True)
@@ -55,25 +54,14 @@ def run_job(job: Job) -> list[Outcome]:
     return [_run_order(order, job, memo) for order in job.orders]
 
 
-def fit_estimator(estimator: Any, pair: DomainPair) -> Array:
-    """Fit, and predict the target."""
-    if isinstance(estimator, Learner) and type(estimator).fit is Learner.fit:
-        estimator.fit_pair(pair)
-    else:
-        # Copies, since an outside method may write into its arguments.
-        estimator.fit(pair.source.copy(), pair.y_source.copy(), pair.target.copy())
-    predicted = np.asarray(estimator.predict(pair.target.copy()))  # type: ignore[attr-defined]
-    if predicted.shape != (len(pair.target),) or not np.isin(predicted, pair.classes).all():
-        raise InputError("predict must give one of the source's labels for each window.")
-    return predicted.astype(np.int64)
-
-
 def _run_order(order: FitOrder, job: Job, memo: Memo) -> Outcome:
     try:
         with warnings.catch_warnings(record=True, action="always") as caught:
             steps, estimator = pickle.loads(order.pickled)
             (pair, predicted), seconds = memo.timed(partial(_fit, steps, estimator, job, memo))
-            score = label_free_score(pair, predicted) if order.wants_score else None
+        score = None
+        if order.wants_score:
+            score = label_free_score(pickle.loads(order.pickled)[1], pair, predicted)
     except (Exception, SystemExit) as error:
         kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
         return Outcome(order.key, error=f"{kind}{error}")
@@ -83,4 +71,4 @@ def _run_order(order: FitOrder, job: Job, memo: Memo) -> Outcome:
 
 def _fit(steps: Sequence[Step], estimator: Any, job: Job, memo: Memo) -> tuple[DomainPair, Array]:
     pair, _ = preprocess(steps, job.windows, job.y_source, memo)
-    return pair, fit_estimator(estimator, pair)
+    return pair, fit_and_predict(estimator, pair)

@@ -8,13 +8,16 @@ from faultda.pair import Array
 STATISTICS = ("range", "mean", "standard deviation", "kurtosis", "energy", "energy entropy")
 
 
-def six_statistics(series: Array) -> Array:
-    """STATISTICS along the last axis: shape (..., length) gives (..., 6)."""
+#: The power of the signal's unit that each statistic carries.
+DEGREES = np.array([1, 1, 1, 0, 2, 0])
+
+
+def six_statistics(series: Array, mean: Array) -> Array:
+    """STATISTICS along the last axis, given its mean: shape (..., length) gives (..., 6)."""
     length = series.shape[-1]
-    mean = series.sum(axis=-1) / length
-    squares = series - mean[..., None]
+    squares = series - mean[..., None].astype(series.dtype)
     squares *= squares
-    variance = squares.sum(axis=-1) / length
+    variance = squares.sum(axis=-1).astype(np.float64) / length
     kurtosis = np.vecdot(squares, squares) / length / nonzero(variance**2)
 
     energy = length * (variance + mean**2)

@@ -9,7 +9,8 @@ import pywt
 from pydantic import AfterValidator, Field
 
 from faultda.features.base import Extractor, Windows
-from faultda.features.statistics import six_statistics
+from faultda.features.statistics import DEGREES, six_statistics
+from faultda.numerics import nonzero
 from faultda.pair import Array
 
 
@@ -73,14 +74,14 @@ def wpt_nodes(samples: Array, wavelet: str, level: int) -> Array:
     from scipy import fft
 
     length, count = samples.shape[1], 2**level
-    padded = np.pad(samples, ((0, 0), (0, -length % count)), mode="symmetric")
+    padded = np.pad(samples.astype(np.float64), ((0, 0), (0, -length % count)), mode="symmetric")
     spectrum = fft.fft(padded)
-    responses = node_responses(wavelet, level, padded.shape[1]).astype(spectrum.dtype)
+    responses = node_responses(wavelet, level, padded.shape[1])
     aliases = (spectrum[:, None] * responses).reshape(len(samples), count, count, -1)
     folded = np.tile(aliases.sum(axis=2), count) * responses.conj()
     half = padded.shape[1] // 2 + 1
     nodes = fft.irfft(folded[..., :half], padded.shape[1])[..., :length]
-    return fft.ifft(fft.rfft(nodes) * _analytic_weights(length).astype(nodes.dtype), length)
+    return fft.ifft(fft.rfft(nodes) * _analytic_weights(length), length)
 
 
 @dataclass(kw_only=True, eq=False)
@@ -98,14 +99,26 @@ class MODWPT(Extractor):
     def nodes(self, samples: Array) -> Array:
         return modwpt_nodes(samples, self.wavelet, self.level)
 
+    def _node_means(self, samples: Array, nodes: Array) -> Array:
+        # Exact, since a band-pass node's mean is far below the rounding of its samples.
+        gains = np.abs(node_responses(self.wavelet, self.level, samples.shape[1])[:, 0]) ** 2
+        return np.outer(samples.mean(axis=1), gains)
+
     def _extract(self, windows: Windows) -> Array:
         from scipy import fft
 
-        nodes = self.nodes(windows.samples)
-        length = nodes.shape[-1]
-        envelope_spectra = np.abs(fft.rfft(np.abs(nodes))[..., : length // 2]) / length
-        parts = [six_statistics(np.ascontiguousarray(nodes.real)), six_statistics(envelope_spectra)]
-        return np.concatenate(parts, axis=1).reshape(len(nodes), -1)
+        # Single precision is twice as fast; at unit height no fourth power leaves its range.
+        height = nonzero(np.abs(windows.samples).max(axis=1, keepdims=True))
+        samples = windows.samples / height
+        nodes = self.nodes(samples.astype(np.float32))
+        length = samples.shape[1]
+        spectra = np.abs(fft.rfft(np.abs(nodes), norm="forward")[..., : length // 2])
+        statistics = [
+            six_statistics(np.ascontiguousarray(nodes.real), self._node_means(samples, nodes)),
+            six_statistics(spectra, spectra.mean(axis=-1)),
+        ]
+        restored = np.concatenate(statistics, axis=1) * height[..., None] ** DEGREES
+        return restored.reshape(len(samples), -1)
 
 
 @dataclass(kw_only=True, eq=False)
@@ -114,3 +127,6 @@ class WPT(MODWPT):
 
     def nodes(self, samples: Array) -> Array:
         return wpt_nodes(samples, self.wavelet, self.level)
+
+    def _node_means(self, samples: Array, nodes: Array) -> Array:
+        return nodes.real.mean(axis=-1)

@@ -22,29 +22,27 @@ def solve(
     components: int,
     ridge: float,
     penalty: Array | None = None,
-    spread: Array | None = None,
     rounds: int = 1,
 ) -> Array:
-    """The (r, k) directions W with the largest η; the embedding is Z = YW.
+    """The (r, k) directions W with the largest η, scaled so that the embedding YW is whitened.
 
-    P is the mean gap plus `penalty`. C is the total scatter and the embedding is whitened,
-    unless `spread` gives another C: then the directions are scaled by the minimised matrix.
-    G starts as I, and each further round reweights its source rows (MRMI's equation 24).
+    C is the total scatter, and P the mean gap plus `penalty`. G starts as I, and each further
+    round reweights its source rows (MRMI's equation 24).
     """
-    maximised = factor.total_scatter if spread is None else spread
+    scatter, gap = factor.total_scatter, factor.mean_gap
     count = min(components, factor.scatter_rank)
-    gap = factor.mean_gap
     source_gram, target_gram = factor.grams
     source_weights = np.ones(factor.n_source)
     for rounds_left in reversed(range(rounds)):
         root = _cholesky(source_gram + target_gram)
-        values, vectors = _leading(root, maximised, gap, penalty, ridge, count)
-        W = blas.dtrmm(1.0, root, vectors, lower=True)
-        if spread is None:
-            W /= np.sqrt(values)
+        reduced = None if penalty is None else _congruent(penalty, root)
+        values, vectors = leading_directions(
+            _congruent(scatter, root), root.T @ gap, reduced, ridge, count
+        )
+        W = blas.dtrmm(1.0, root, vectors, lower=True) / np.sqrt(values)
         if rounds_left:
             # The eigen-equation itself gives λGA = Y(Cw/η − Pw), with no solve.
-            pull = maximised @ W / values - np.outer(gap, gap @ W)
+            pull = scatter @ W / values - np.outer(gap, gap @ W)
             if penalty is not None:
                 pull -= penalty @ W
             source_weights *= 2 * np.linalg.norm(factor.source @ pull, axis=1) / ridge
@@ -80,12 +78,13 @@ def _congruent(symmetric: Array, root: Array) -> Array:
     return lapack.dsygst(symmetric.T, root, itype=2, lower=True)[0]
 
 
-def _leading(
-    root: Array, maximised: Array, gap: Array, penalty: Array | None, ridge: float, count: int
+def leading_directions(
+    top: Array, v: Array, penalty: Array | None, ridge: float, count: int
 ) -> tuple[Array, Array]:
-    """Leading pairs of LᵀCL u = η B u, with B = LᵀPL + λI and uᵀBu = 1."""
-    top = _congruent(maximised, root)
-    v = root.T @ gap
+    """Leading pairs of top·u = η B u, with B = vvᵀ + penalty + λI and uᵀBu = 1.
+
+    Reads, and overwrites, the lower triangles of `top` and `penalty`.
+    """
     if penalty is None:
         # B = λI + vvᵀ has the inverse square root (I − s·vvᵀ)/√λ: a rank-two update of `top`.
         stretch = np.sqrt(1 + v @ v / ridge)
@@ -95,7 +94,7 @@ def _leading(
         top = blas.dsyr2(-s, v, pulled, a=top, lower=True, overwrite_a=True)
         values, vectors = top_eigenvectors(top, count)
         return values / ridge, (vectors - np.outer(s * v, v @ vectors)) / np.sqrt(ridge)
-    bottom = blas.dsyr(1.0, v, a=_congruent(penalty, root), lower=True, overwrite_a=True)
+    bottom = blas.dsyr(1.0, v, a=penalty, lower=True, overwrite_a=True)
     bottom.flat[:: len(v) + 1] += max(ridge, len(v) * _EPS * bottom.diagonal().max())
     whitener = cholesky(bottom, lower=True, overwrite_a=True, check_finite=False)
     top = lapack.dsygst(top, whitener, itype=1, lower=True, overwrite_a=True)[0]

@@ -6,7 +6,7 @@ from pydantic import Field
 from faultda.methods.base import Adapter, ClassComponents, Classifier, Embed, Ridge
 from faultda.methods.kernels import Kernelised, shared_factor
 from faultda.methods.scatter import local_scatters, rival_neighbour_scatter
-from faultda.methods.solver import solve
+from faultda.methods.solver import leading_directions, with_fixed_signs
 from faultda.pair import Array, DomainPair
 
 
@@ -14,8 +14,9 @@ from faultda.pair import Array, DomainPair
 class TCAPLMS(Kernelised, Adapter):
     """TCA preserving local manifold structure (Yu et al., Shock and Vibration, 2021).
 
-    Minimises the mean gap + μ·ridge + a·(local within-class scatter) against (1 − a)·(total
-    scatter) + a·(between-class scatter): `ridge` is μ and `locality` is a.
+    Minimises the mean gap + μ‖w‖² + a·(local within-class scatter) against (1 − a)·(total
+    scatter) + a·(between-class scatter): `ridge` is μ and `locality` is a. The directions are
+    scaled by the minimised matrix, not whitened.
     """
 
     classifier: Classifier = "svm"
@@ -33,11 +34,11 @@ class TCAPLMS(Kernelised, Adapter):
             return within, between + rival_neighbour_scatter(factor.source, pair.codes)
 
         within, between = pair.shared(("tcaplms", self.kernel), scatters)
-        directions = solve(
-            factor,
-            self.components or len(pair.classes) - 1,
+        _, directions = leading_directions(
+            (1 - self.locality) * factor.total_scatter + self.locality * between,
+            factor.mean_gap,
+            self.locality * within,
             self.ridge,
-            penalty=self.locality * within,
-            spread=(1 - self.locality) * factor.total_scatter + self.locality * between,
+            min(self.components or len(pair.classes) - 1, factor.scatter_rank),
         )
-        return factor.projection(directions)
+        return factor.projection(with_fixed_signs(directions))

@@ -56,10 +56,11 @@ def task_grid(results: Results, metric: str) -> Grid:
         cells["target"].unique(), key=lambda t: domains.index(t) if t in domains else 0
     )
     trials = "/".join(map(str, cells["expected"].unique()))
-    title = f"{results.name}: {METRICS[metric].lower()} (%), mean ± standard deviation of {trials} trial"
+    summary = "one trial" if trials == "1" else f"mean ± standard deviation of {trials} trials"
+    title = f"{results.name}: {METRICS[metric].lower()} (%), {summary}"
     grid = _pivot(results, cells, ["source", "method"], "target", targets, _score_text)
     header = [*grid.header[: grid.label_columns], *(f"→ {target}" for target in targets)]
-    return Grid(title + "s" * (trials != "1"), header, grid.rows, grid.label_columns, grid.best)
+    return Grid(title, header, grid.rows, grid.label_columns, grid.best)
 
 
 def _score_text(cell: dict[str, Any]) -> str:
@@ -79,7 +80,11 @@ def class_grid(results: Results) -> Grid:
     classes = [name for name in dict.fromkeys(ordered) if name in set(recalls["class"])]
     grid = _pivot(results, recalls, ["method"], "class", classes, lambda c: f"{c['recall']:.1f}")
     partial = len(results.trials) < results.cells["expected"].sum()
-    notes = ["Some trials are missing, so methods are not averaged over the same ones."] * partial
+    notes = (
+        ["Some trials are missing, so methods are not averaged over the same ones."]
+        if partial
+        else []
+    )
     title = f"{results.name}: recall (%) of each class, averaged over tasks"
     return Grid(title, grid.header, grid.rows, grid.label_columns, grid.best, notes)
 

@@ -1,16 +1,23 @@
-"""Grids as text, Markdown and LaTeX, and frames as CSV. A name stays text in each."""
+"""Grids as text, Markdown and LaTeX. A name stays text in each."""
 
 import re
 import textwrap
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 
-import pandas as pd
 from tabulate import tabulate
 
 from faultda.report.layout import ABSENT, Grid
 
 TEXT_WIDTH = 100
 _NAME_WIDTH = 44
+
+
+def _greek_command(letter: str) -> str:
+    name = unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")
+    return f"$\\{name.capitalize() if letter.isupper() else name}$"
+
+
 _LATEX = str.maketrans(
     {char: f"\\{char}" for char in "&%$#_{}"}
     | {char: f"{{{char}}}" for char in "[]*`"}
@@ -24,16 +31,9 @@ _LATEX = str.maketrans(
         "±": r"$\pm$",
         "→": r"$\rightarrow$",
         "−": "$-$",
+        "ℓ": r"$\ell$",
     }
-    | {
-        letter: f"$\\{name}$"
-        for letter, name in zip(
-            "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩℓ",
-            "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma "  # noqa: SIM905
-            "tau upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega ell".split(),
-            strict=True,
-        )
-    }
+    | {letter: _greek_command(letter) for letter in "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"}
 )
 
 
@@ -138,14 +138,3 @@ RENDERERS: dict[str, tuple[Callable[[Grid], str], Callable[[str], str]]] = {
     "markdown": (as_markdown, _markdown),
     "latex": (as_latex, lambda note: rf"\noindent{{\footnotesize {_latex(note)}\par}}"),
 }
-
-
-def as_csv(frame: pd.DataFrame) -> str:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-
-    def inert(cell: object) -> object:
-        risky = isinstance(cell, str) and re.match(r"\s*[-=+@]|[\t\r]", cell)
-        return f"'{cell}" if risky and not re.fullmatch(r"[-+]\d+\.?\d*", str(cell)) else cell
-
-    safe = frame.astype(object).map(inert).rename(columns=inert)
-    return safe.to_csv(index=False, lineterminator="\n").rstrip("\n")

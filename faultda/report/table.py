@@ -7,9 +7,10 @@ from typing import Any
 import pandas as pd
 
 from faultda.report.layout import TableOptions, grids
-from faultda.report.render import RENDERERS, as_csv
+from faultda.report.render import RENDERERS
 from faultda.report.results import Results
 from faultda.report.statistics import class_recalls, method_scores, task_scores
+from faultda.spreadsheet import as_csv
 
 
 def format_table(experiments: Sequence[Results], options: TableOptions, form: str) -> str:
@@ -19,7 +20,7 @@ def format_table(experiments: Sequence[Results], options: TableOptions, form: st
         records = [record for r in experiments for record in _records(_frame(r, options), r)]
         return json.dumps(records, indent=1, ensure_ascii=False)
     draw_grid, draw_note = RENDERERS[form]
-    parts = []
+    parts: list[str] = []
     for results in experiments:
         tables = grids(results, options)
         notes = [note for grid in tables for note in grid.notes] + results.notes

@@ -1,0 +1,28 @@
+# All eight spur cases of the PHM Society's 2009 gearbox, across speed and load.
+dataset: gear
+window: 4096
+classes: [spur_1, spur_2, spur_3, spur_4, spur_5, spur_6, spur_7, spur_8]   # spur_1 is healthy
+domains:
+  A: {speed: 30, load: high, repeat: 1}
+  B: {speed: 40, load: high, repeat: 1}
+  C: {speed: 50, load: high, repeat: 1}
+  D: {speed: 40, load: low, repeat: 1}
+sampling:
+  A: [50, 40, 30, 20, 10, 40, 30, 20]
+  B: [50, 15, 10, 15, 10, 15, 10, 15]
+  C: 50
+  D: [50, 10, 20, 30, 10, 20, 30, 10]
+preprocess: [fft, l2norm]
+methods:
+  No adaptation: {method: none}
+  Z-score only: {method: none, scaling: domain}
+  DAFD: {method: dafd}
+  GFK: {method: gfk}
+  TJM: {method: tjm}
+  ARTL: {method: artl}
+  DANN: {method: dann}
+  MRMI: {method: mrmi}
+  PSFFC-TCAPLMS: {method: tcaplms, preprocess: [modwpt, minmax, psffc]}
+tasks: all
+trials: 15
+seed: 0

@@ -1,0 +1,26 @@
+# Bearing faults across speeds, on Harbin Institute of Technology's SpectraQuest recordings.
+dataset: sqi-mfs
+window: 5000
+classes: [normal, inner_2, inner_5, inner_8, outer_2, outer_5, outer_8]
+domains:
+  A: {rpm: 600}
+  B: {rpm: 900}
+  C: {rpm: 1200}
+sampling:
+  A: [50, 40, 30, 20, 10, 40, 30]
+  B: [50, 15, 10, 15, 10, 15, 10]
+  C: 50
+preprocess: [fft, l2norm]
+methods:
+  No adaptation: {method: none}
+  Z-score only: {method: none, scaling: domain}
+  DAFD: {method: dafd}
+  GFK: {method: gfk}
+  TJM: {method: tjm}
+  ARTL: {method: artl}
+  DANN: {method: dann}
+  MRMI: {method: mrmi}
+  PSFFC-TCAPLMS: {method: tcaplms, preprocess: [modwpt, minmax, psffc]}
+tasks: all
+trials: 15
+seed: 0

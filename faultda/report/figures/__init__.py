@@ -1,0 +1,1 @@
+"""Each figure is a function from results or arrays to a matplotlib Figure."""

@@ -1,0 +1,73 @@
+import unicodedata
+from pathlib import Path
+
+import pytest
+
+from faultda import InputError
+from faultda.data.manifest import read_manifest
+
+CLEAN = "file,label,rate_hz,load\nrun/a.npy,défaut,12000,1\nrun/轴承 é.npy,内圈,12000,2\n"
+FORMS = {
+    "byte-order mark and CRLF": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "semicolons": CLEAN.replace(",", ";"),
+    "tabs": CLEAN.replace(",", "\t"),
+    "separator hint": "sep=;\n" + CLEAN.replace(",", ";"),
+    "headings in other case": CLEAN.replace("file,label,rate_hz,load", "FILE,Label,Rate (Hz),Load"),
+    "padded cells": CLEAN.replace(",", " ,  "),
+    "quoted cells": CLEAN.replace("défaut", '"défaut"'),
+    "title rows": "Rig 3, March,,\n,,,\n" + CLEAN,
+    "empty rows": CLEAN.replace("\n", "\n,,,\n\n"),
+    "empty columns": "".join(f",{line},,\n" for line in CLEAN.splitlines()),
+    "backslashes": CLEAN.replace("/", "\\"),
+    "file in other case": CLEAN.replace("run/a.npy", "RUN/A.NPY"),
+    "decomposed accents": unicodedata.normalize("NFD", CLEAN),
+    "decimal conditions": CLEAN.replace("000,1", "000.0,1.0"),
+    "decimal commas": CLEAN.replace(",", ";").replace("000;1", "000,00;1,0"),
+    "rate with its unit": CLEAN.replace("12000", "12 kHz"),
+    "rate with thousands": CLEAN.replace("12000", '"12,000.00"'),
+}
+
+
+def read(text):
+    Path("run").mkdir(exist_ok=True)
+    for name in ("a.npy", "轴承 é.npy"):
+        Path("run", name).touch()
+    Path("m.csv").write_bytes(text if isinstance(text, bytes) else text.encode())
+    return read_manifest(Path("m.csv"))
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_forms_give_the_clean_catalog(form):
+    catalog = read(FORMS[form])
+    assert [(r.path, r.label, r.rate_hz) for r in catalog.recordings] == [
+        (Path.cwd() / "run/a.npy", "défaut", 12000),
+        (Path.cwd() / "run/轴承 é.npy", "内圈", 12000),
+    ]
+    for one in ("1", "1.0", " 1"):
+        assert catalog.select({"load": [one]}) == [catalog.recordings[0]]
+
+
+def test_labels_that_differ_in_case_are_one_but_numbers_stay_text():
+    text = "file,label,rate_hz\na,Normal,1\nb,normal ,1\nc,007,1\nd,7,1\ne,NA,1\n"
+    assert read(text).labels == ["Normal", "007", "7", "NA"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "empty"),
+        ("file,label,rate_hz\n", "no recordings"),
+        (CLEAN.replace("rate_hz", "fs"), "no column rate_hz"),
+        (CLEAN.replace("load", "Label"), "'label' appears twice"),
+        (CLEAN.replace("défaut", ""), "line 2: the label cell is empty"),
+        (CLEAN.replace("12000", "fast"), "line 2: rate_hz must be a number"),
+        (CLEAN.replace("12000", "0"), "above zero"),
+        (CLEAN.replace("12000", '"12,000"'), "ambiguous"),
+        (CLEAN.replace("12000", "12.000"), "ambiguous"),
+        (CLEAN.replace("défaut", "inner, small"), "line 2 has 5 cells"),
+        (CLEAN.encode("gb18030"), "UTF-8"),
+    ],
+)
+def test_mistakes_name_the_cause(text, message):
+    with pytest.raises(InputError, match=rf"m\.csv: .*{message}"):
+        read(text)

@@ -1,0 +1,260 @@
+"""Recordings as people save them: each gives the clean samples, or a message with the cause."""
+
+import io
+import zipfile
+from pathlib import Path
+
+import h5py
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+from scipy.io import savemat, wavfile
+
+from faultda import InputError, limits
+from faultda.data.catalog import Recording
+from faultda.data.delimited import read_delimited
+from faultda.data.signals import Signal, load_signals
+
+X, OTHER = np.random.default_rng(0).normal(size=(2, 600)).round(5)
+TIME = np.arange(600) / 1000
+PREAMBLE = "Logger 3000, v2.1\nDate: 2026-03-01 10:00\nRate,1000\n1000\nGain; 1,5\n\n"
+
+
+def rows(*columns, sep=",", end="\n"):
+    return "".join(sep.join(map(str, row)) + end for row in zip(*columns, strict=True))
+
+
+def commas(text):
+    return text.replace(".", ",")
+
+
+def load(name, channel=None, rate_hz=1000, notify=print):
+    recording = Recording(name, Path(name), "x", rate_hz, channels=(channel,) if channel else ())
+    return load_signals([recording], notify)[recording].samples[0]
+
+
+def load_text(text, channel=None):
+    Path("x.csv").write_bytes(text if isinstance(text, bytes) else text.encode())
+    return load("x.csv", channel)
+
+
+def assert_clean(samples, expected=X):
+    assert_allclose(samples, expected - expected.mean(), atol=1e-6)
+
+
+FORMS = {
+    "one column": rows(X),
+    "header": "accel\n" + rows(X),
+    "byte-order mark": "\ufeff" + rows(X),
+    "CRLF": rows(TIME, X, end="\r\n"),
+    "CR": rows(TIME, X, end="\r"),
+    "no last newline": rows(X).rstrip(),
+    "time first": "time,accel\n" + rows(TIME, X),
+    "time last, unnamed": rows(X, TIME),
+    "coarse time": rows(TIME.round(2), X),
+    "wrapping time": rows((TIME % 0.25).round(3), X),
+    "index and time": ",t,accel\n" + rows(range(600), TIME, X),
+    "timestamps": "when,accel\n" + rows([f"2026-03-01 10:00:{t:06.3f}" for t in TIME], X),
+    "label column": rows(X, ["inner"] * 600),
+    "semicolons": rows(TIME, X, sep=";"),
+    "tabs": "Time (s)\tAccel (g)\n" + rows(TIME, X, sep="\t"),
+    "spaces": "".join(f"  {t:14.7e} {x:14.7e}\n" for t, x in zip(TIME, X, strict=True)),
+    "comma and space": rows(TIME, X, sep=", "),
+    "decimal commas, semicolons": "Zeit;Wert\n" + commas(rows(TIME, X, sep=";")),
+    "decimal commas, tabs": commas(rows(TIME, X, sep="\t")),
+    "decimal commas, spaces": commas(rows(TIME, X, sep=" ")),
+    "decimal commas, one column": commas(rows(X)),
+    "decimal commas, quoted": rows([commas(f'"{t}"') for t in TIME], [commas(f'"{x}"') for x in X]),
+    "quoted": rows([f'"{x}"' for x in X]),
+    "preamble": PREAMBLE + "time,accel\n" + rows(TIME, X),
+    "preamble, one column": PREAMBLE + "accel\n" + rows(X),
+    "preamble, no header": "Rate: 1000\nSensor 7\n" + rows(X),
+    "preamble of pairs": "Rate,1000\nSamples,600\ntime,accel\n" + rows(TIME, X),
+    "preamble with numbers": "Range\n1000,600\ntime,accel\n" + rows(TIME, X),
+    "Latin-1 preamble": "Unit: µm/s²\n".encode("latin-1") + rows(X).encode(),
+    "units row": "time,accel\ns,g\n" + rows(TIME, X),
+    "numbered header": "0,1\n" + rows(TIME, X),
+    "comments": "# time accel\n" + rows(TIME, X, sep=" "),
+    "blank lines": "\n\n" + rows(TIME, X, end="\n\n"),
+    "empty rows": rows(TIME[:9], X[:9]) + ",\n" + rows(TIME[9:], X[9:]) + ",\n,\n",
+    "trailing separators": "time;accel;;\n" + rows(TIME, X, sep=";", end=";;\n"),
+    "trailing comma, one column": rows(X, end=",\n"),
+    "leading empty column": ",time,accel\n" + rows([""] * 600, TIME, X),
+    "footer": rows(TIME, X) + "End of data\nTotal,3.2\n",
+    "row vector": ",".join(map(str, X)),
+    "row vector, decimal commas": commas(";".join(map(str, X))),
+    "row vectors with names": rows(["time", "accel"], *zip(TIME, X, strict=True)),
+    "typographic minus": rows(X).replace("-", "−"),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_text_forms_give_the_clean_samples(form):
+    assert_clean(load_text(FORMS[form]))
+
+
+@given(
+    sep=st.sampled_from([",", ";", "\t", " "]),
+    end=st.sampled_from(["\n", "\r\n", "\n\n"]),
+    header=st.booleans(),
+    preamble=st.booleans(),
+    decimal_comma=st.booleans(),
+    trailing=st.booleans(),
+    columns=st.permutations(["time", "accel", "other"]),
+)
+def test_any_mix_of_forms(sep, end, header, preamble, decimal_comma, trailing, columns):
+    data = {"time": TIME, "accel": X, "other": OTHER}
+    body = rows(*(data[name] for name in columns), sep=sep, end=sep * trailing + end)
+    text = PREAMBLE * preamble + (sep.join(columns) + end) * header
+    text += commas(body) if decimal_comma and sep != "," else body
+    channel = "accel" if header else str(columns.index("accel") + 1)
+    assert_allclose(read_delimited(text.encode()).channel(channel).values, X)
+
+
+@pytest.mark.parametrize("channel", ["Accel (g)", "accel", "3", "3.0"])
+def test_a_channel_by_name_or_number(channel):
+    assert_clean(load_text("Time (s) Tacho Accel (g)\n" + rows(TIME, OTHER, X, sep=" "), channel))
+
+
+def test_whole_numbers_in_two_columns_are_not_decimal_commas():
+    counts = (X * 1000).astype(int)
+    assert_clean(load_text(rows(range(600), counts + 5000)) / 1000, counts / 1000)
+
+
+def with_cell(row, cell):
+    return rows(TIME, [*X[:row], cell, *X[row + 1 :]])
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "empty"),
+        (" \n\n", "empty"),
+        ("just some\nwords here\n", "no rows of numbers"),
+        ("time,accel\n", "no rows of numbers"),
+        (rows(TIME), "only a time axis"),
+        ("a,b\n" + rows(X, OTHER), r"several signals \(a, b\)"),
+        (rows(TIME, X) + "0.6", "cut off"),
+        (with_cell(300, "NaN"), "sample 301 .*NaN"),
+        (with_cell(0, "nan"), "sample 1 .*NaN"),
+        (with_cell(2, "ERR"), "sample 3 is 'ERR'"),
+        ("time,accel\n" + with_cell(0, ""), "sample 1 is empty"),
+        (with_cell(300, ""), "sample 301 is empty"),
+        (with_cell(300, "inf"), "sample 301 is inf"),
+        (with_cell(300, "1,2"), "more cells"),
+        (rows([*X[:4], "overload", *X[4:]]), "sample 5 is 'overload'"),
+        (rows([0.5] * 600), "flat"),
+        (rows(np.abs(X * 100).astype(int) + 1, np.abs(OTHER * 100).astype(int) + 1), "ambiguous"),
+        (rows(X).encode("utf-16"), "UTF-16"),
+    ],
+    ids=lambda value: value[:20] if len(value) < 40 else "",
+)
+def test_bad_text_names_the_file_and_the_cause(text, message):
+    with pytest.raises(InputError, match=rf"x\.csv: .*{message}"):
+        load_text(text)
+
+
+def test_a_time_column_is_never_the_signal():
+    with pytest.raises(InputError, match="time axis"):
+        load_text(rows(TIME, X), "1")
+
+
+def test_a_time_column_that_contradicts_the_rate_is_reported():
+    Path("x.csv").write_text(rows(TIME, X))
+    notices = []
+    load("x.csv", rate_hz=2000, notify=notices.append)
+    assert "gives 1000 Hz" in notices[0]
+
+
+@pytest.mark.parametrize("array", [X, X[None], X[:, None], np.c_[TIME, X], np.array([TIME, X])])
+def test_arrays_in_either_direction(array):
+    np.save("x.npy", array)
+    np.savez("x.npz", signal=array, rpm=1797)
+    savemat("x.mat", {"signal": array, "RPM": 1797, "note": "run 3", "gains": [1.0, 2.0, 3.0]})
+    for name in ("x.npy", "x.npz", "x.mat"):
+        assert_clean(load(name))
+
+
+def test_a_signal_inside_a_struct():
+    savemat("x.mat", {"rig": {"accel": X, "tacho": OTHER, "rpm": 1797}})
+    assert_clean(load("x.mat", "rig.accel"))
+    with pytest.raises(InputError, match=r"several signals \(rig.accel, rig.tacho\)"):
+        load("x.mat")
+    with pytest.raises(InputError, match=r"Did you mean 'rig.accel'"):
+        load("x.mat", "rig.acel")
+
+
+def test_matlab_v73():
+    with h5py.File("x.mat", "w", userblock_size=512) as file:
+        file.create_group("rig").attrs["MATLAB_class"] = np.bytes_("struct")
+        for name, value in {"rig/accel": X[None], "rig/t": TIME[None], "RPM": [[1797.0]]}.items():
+            file.create_dataset(name, data=value).attrs["MATLAB_class"] = np.bytes_("double")
+    with Path("x.mat").open("r+b") as file:
+        file.write(b"MATLAB 7.3 MAT-file".ljust(124) + b"\x00\x02IM")
+    assert_clean(load("x.mat"))
+
+
+@pytest.mark.parametrize(
+    ("kind", "full_scale", "middle"), [("i2", 2**15, 0), ("i4", 2**31, 0), ("u1", 128, 128)]
+)
+def test_integer_wav_is_scaled_to_full_range(kind, full_scale, middle):
+    counts = np.round(X / 5 * full_scale)
+    wavfile.write("x.wav", 1000, (counts + middle).astype(kind))
+    assert_clean(load("x.wav"), counts / full_scale)
+    with pytest.raises(InputError, match="header says 1000 Hz"):
+        load("x.wav", rate_hz=2000)
+
+
+def write_zip(members):
+    with zipfile.ZipFile("x.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in members.items():
+            archive.writestr(name, text)
+
+
+def test_a_zip_holds_one_recording():
+    write_zip({"run/x.txt": rows(X), "__MACOSX/run/._x.txt": "junk", "README.txt": "words"})
+    assert_clean(load("x.zip"))
+    write_zip({"a.txt": rows(X), "b.txt": rows(OTHER)})
+    with pytest.raises(InputError, match=r"a\.txt, b\.txt"):
+        load("x.zip")
+
+
+@pytest.mark.parametrize("name", ["x.mat", "x.npy", "x.npz", "x.wav", "x.zip"])
+@pytest.mark.parametrize("kept", [0, 0.02, 0.6])
+def test_cut_off_binary_files(name, kept):
+    savemat("x.mat", {"x": X})
+    np.save("x.npy", X)
+    np.savez("x.npz", X)
+    wavfile.write("x.wav", 1000, X)
+    write_zip({"x.txt": rows(X)})
+    content = Path(name).read_bytes()
+    Path(name).write_bytes(content[: int(kept * len(content))])
+    with pytest.raises(InputError, match=f"{name}: .*(empty|cut off)"):
+        load(name)
+
+
+def test_pickles_are_never_loaded():
+    np.save("x.npy", np.array([io.BytesIO], dtype=object))
+    with pytest.raises(InputError, match=r"not really \.npy"):
+        load("x.npy")
+
+
+@pytest.mark.parametrize("name", ["x.npy", "x.npz", "x.mat", "x.zip"])
+def test_size_limits_apply_on_disk_and_unpacked(name, monkeypatch):
+    monkeypatch.setattr(limits, "RECORDING_BYTES", 50_000)
+    np.save("x.npy", np.zeros(10**5))
+    np.savez_compressed("x.npz", np.zeros(10**5))
+    savemat("x.mat", {"x": np.zeros(10**5)}, do_compression=True)
+    write_zip({"x.txt": "0\n" * 10**5})
+    with pytest.raises(InputError, match="past the limit"):
+        load(name)
+
+
+def test_resampling_keeps_a_low_tone_and_does_not_alias_a_high_one():
+    def sine(hertz, rate):
+        return np.sin(2 * np.pi * hertz * np.arange(rate) / rate)
+
+    found = Signal((sine(1000, 48000) + sine(9000, 48000))[None], 48000).at_rate(12000).samples
+    assert_allclose(found[0, 100:-100], sine(1000, 12000)[100:-100], atol=0.01)

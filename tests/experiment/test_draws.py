@@ -1,0 +1,116 @@
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+from rigs import run, samplers, tone
+
+import faultda
+from faultda import InputError
+
+
+def sides(sampler, trial=1):
+    draw = sampler.draw(trial)
+    return np.split(draw.windows.samples[:, 0], [len(draw.y_source)])
+
+
+def edit_manifest(old, new):
+    Path("rig.csv").write_text(Path("rig.csv").read_text().replace(old, new))
+
+
+def test_counts_follow_the_sampling_and_the_target_is_shuffled(rig):
+    draw = samplers(rig)[0].draw(1)
+    assert list(np.bincount(draw.y_source)) == [20, 10, 5]
+    assert list(np.bincount(draw.y_target)) == [12, 12, 12]
+    assert np.count_nonzero(np.diff(draw.y_target)) > 12
+
+
+def test_a_draw_depends_on_the_seed_and_the_trial(rig):
+    [sampler], [reseeded] = samplers(rig), samplers(rig | {"seed": 1})
+    assert_array_equal(sides(sampler, 2)[1], sides(samplers(rig)[0], 2)[1])
+    assert not np.array_equal(sides(sampler, 1)[1], sides(sampler, 2)[1])
+    assert not np.array_equal(sides(sampler)[1], sides(reseeded)[1])
+
+
+def test_changing_the_targets_labels_changes_no_prediction(rig):
+    methods = {name: {"method": name} for name in faultda.methods.METHODS}
+    config = rig | {"methods": methods, "tasks": ["A->B"], "trials": 1}
+    config["methods"]["search"] = {"method": "tca", "grid": {"components": [1, 3, 9]}}
+    run(config, name="true")
+    edit_manifest("inner_1.npy,inner", "inner_1.npy,outer")
+    edit_manifest("outer_1.npy,outer", "outer_1.npy,inner")
+    run(config, name="swapped")
+    true, swapped = (faultda.read_results(f"results/{name}", True) for name in ("true", "swapped"))
+    assert list(true["predicted"]) == list(swapped["predicted"])
+    assert true["truth"][0] != swapped["truth"][0]
+
+
+@pytest.mark.parametrize("how", ["one domain", "two domains", "a copy in another format"])
+def test_source_and_target_never_share_a_sample(rig, how):
+    rig["sampling"] = {"A": 25, "B": 60}
+    if how == "one domain":
+        rig["tasks"] = ["B->B"]
+    elif how == "two domains":
+        rig["domains"]["B"] = {"load": 0}
+    else:
+        np.savetxt("copy.txt", tone("inner", 0))
+        edit_manifest("inner_1.npy", "copy.txt")
+    source, target = sides(samplers(rig)[0])
+
+    def triples(windows):
+        return {tuple(w[i : i + 3]) for w in windows.tolist() for i in range(len(w) - 2)}
+
+    assert not triples(source) & triples(target)
+
+
+def test_one_recording_under_two_labels_is_refused(rig):
+    shutil.copy("inner_0.npy", "outer_0.npy")
+    with pytest.raises(InputError, match="same recording under two labels"):
+        samplers(rig)
+
+
+@pytest.mark.parametrize("snr_db", [-4, 10])
+def test_noise_has_the_stated_snr_and_touches_only_its_domain(rig, snr_db):
+    clean, noisy = map(sides, samplers(rig | {"vary": {"domains.B.snr_db": [None, snr_db]}}))
+    assert_array_equal(clean[0], noisy[0])
+    measured = 10 * np.log10(np.mean(clean[1] ** 2) / np.mean((noisy[1] - clean[1]) ** 2))
+    assert measured == pytest.approx(snr_db, abs=0.25)
+
+
+@pytest.mark.parametrize("target_load", [0, 1])
+def test_varying_the_sources_sampling_leaves_the_target_alone(rig, target_load):
+    rig["domains"]["B"] = {"load": target_load}
+    few, many = map(sides, samplers(rig | {"vary": {"sampling.A": [5, 45]}}))
+    assert (len(few[0]), len(many[0])) == (15, 135)
+    assert_array_equal(few[1], many[1])
+
+
+def test_several_sources_keep_their_own_sampling(rig):
+    rig["domains"]["C"], rig["sampling"]["C"] = {"load": 2}, 3
+    draw = samplers(rig | {"tasks": ["A+B->C"]})[0].draw(1)
+    assert list(np.bincount(draw.y_source)) == [32, 22, 17]
+
+
+def test_a_domain_from_another_dataset_is_brought_to_the_lowest_rate(rig):
+    rig["domains"]["B"] = {"dataset": "simulated", "load": 0}
+    rig["classes"] = {"good": ["healthy", "normal"], "bad": ["inner", "inner_small", "inner_large"]}
+    draw = samplers(rig | {"sampling": 8})[0].draw(1)
+    assert draw.windows.rate_hz == 8000
+    assert list(np.bincount(draw.y_target)) == [8, 8]
+
+
+def test_the_run_says_what_flatters_or_dooms_a_score(rig):
+    edit_manifest("rate_hz,load", "rate_hz,load,group")
+    edit_manifest("inner,8000,0", "inner,8000,0,bearing 7")
+    edit_manifest("inner,8000,1", "inner,8000,1,Bearing 7")
+    notices = "\n".join(samplers(rig | {"sampling": {"A": [124, 5, 0], "B": 5}})[0].notices)
+    assert "by up to 50% (healthy)" in notices
+    assert "group bearing 7 is on both sides" in notices
+    assert "source lacks the target's class outer" in notices
+
+
+def test_a_recording_shorter_than_a_window_is_named(rig):
+    np.save("outer_1.npy", tone("outer", 1, length=100))
+    with pytest.raises(InputError, match=r"outer_1\.npy .*shorter than one window"):
+        samplers(rig)
