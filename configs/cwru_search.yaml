@@ -30,16 +30,16 @@ methods:
   TJM (oracle): {<<: *tjm, select: oracle}
   ARTL: &artl
     method: artl
-    grid: {matching: [1, 10, 100], manifold: [1, 10], ridge: [0.01, 0.1]}
+    grid: {matching: [1, 10], manifold: [0.1, 1, 10], ridge: [0.1, 1]}
   ARTL (oracle): {<<: *artl, select: oracle}
   DANN: &dann
     method: dann
-    grid: {adversary: [0.001, 0.01, 0.1, 1], learning_rate: [0.0003, 0.001, 0.003]}
+    grid: {adversary: [0.003, 0.01, 0.03, 0.1], learning_rate: [0.001, 0.003, 0.01]}
   DANN (oracle): {<<: *dann, select: oracle}
   MRMI: &mrmi
     method: mrmi
     grid: {components: [10, 20, 50, 100], ridge: [0.1, 1, 10]}
   MRMI (oracle): {<<: *mrmi, select: oracle}
 tasks: all
-trials: 3
+trials: 2
 seed: 1   # not the draws that cwru_imbalanced is scored on

@@ -87,6 +87,8 @@ def find_layout(top: Sequence[str], sample: Sequence[str]) -> Layout:
         start -= 2
         while start and fits[start - 1]:
             start -= 1
+    if start and _lacks_a_cell(dialect, lines, start - 1):
+        start -= 1
     if _numbers_the_columns(dialect, lines[start][1], sample):
         start += 1
     above = [line for _, line in lines[:start]]
@@ -99,6 +101,15 @@ def _is_flawed_sample(
     partly_numbers = any(dialect.shape(lines[index][1]))
     after_a_run = index >= 2 and fits[index - 2]
     return partly_numbers or after_a_run
+
+
+def _lacks_a_cell(dialect: Dialect, lines: Sequence[tuple[int, str]], index: int) -> bool:
+    """Numbers and empty cells between a header and the samples are the first sample."""
+    line, following = lines[index][1], lines[index + 1][1]
+    same_width = line.count(dialect.separator) == following.count(dialect.separator) > 0
+    under_words = index > 0 and not any(dialect.shape(lines[index - 1][1]))
+    filled = [cell for cell in dialect.split(line) if cell]
+    return same_width and under_words and all(map(is_number, filled))
 
 
 def _numbers_the_columns(dialect: Dialect, line: str, sample: Sequence[str]) -> bool:

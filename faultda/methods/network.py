@@ -8,13 +8,15 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from faultda.numerics import mean_and_spread, row_blocks
+from faultda.numerics import row_blocks
 from faultda.pair import Array, DomainPair
 from faultda.settings import Configurable
 
 Hidden = Annotated[int, Field(ge=1, le=20_000, description="Units in the hidden layer.")]
 Steps = Annotated[int, Field(ge=1, description="Minibatch updates; training never stops early.")]
 LearningRate = Annotated[float, Field(gt=0, description="Adam's step size.")]
+
+_INPUT_LENGTH = 5.0  # of a typical centred window
 
 #: Takes a batch (source rows, then as many target rows), its source codes and the share of
 #: training done; gives one gradient for each parameter.
@@ -23,15 +25,15 @@ Gradients = Callable[[Array, Array, float], list[Array]]
 
 @dataclass(frozen=True)
 class HiddenLayer:
-    """Standardised features through one layer of rectified units."""
+    """Centred and scaled features through one layer of rectified units."""
 
     mean: Array
-    spread: Array
+    scale: float
     weights: Array
     bias: Array
 
     def inputs(self, X: Array) -> Array:
-        return ((X - self.mean) / self.spread).astype(np.float32)
+        return ((X - self.mean) / self.scale).astype(np.float32)
 
     def __call__(self, X: Array) -> Array:
         return rectified(self.inputs(X), self.weights, self.bias)
@@ -97,7 +99,9 @@ class Network(Configurable):
 
     def _new_layer(self, pair: DomainPair, rng: np.random.Generator) -> HiddenLayer:
         weights = initial_weights(rng, pair.X.shape[1], self.hidden)
-        return HiddenLayer(*mean_and_spread(pair.X), weights, np.zeros(self.hidden, np.float32))
+        # One scale for all features: scaling each by itself would amplify those that are noise.
+        scale = float(np.sqrt(pair.X.var(axis=0).sum())) / _INPUT_LENGTH or 1.0
+        return HiddenLayer(pair.X.mean(axis=0), scale, weights, np.zeros(self.hidden, np.float32))
 
     def _train(
         self,

@@ -44,7 +44,8 @@ def finding(results: Results, metric: str, baseline: str | None) -> list[str]:
 def _leader(ranked: pd.DataFrame, metric_name: str) -> str:
     top: Any = ranked.iloc[0]
     tied = ranked.loc[ranked["average"].round(2) == round(top["average"], 2), "method"]
-    score = f"{top['average']:.2f}% {metric_name} over {top['tasks']} task{'s' if top['tasks'] > 1 else ''}"
+    tasks = f"{top['tasks']} tasks" if top["tasks"] > 1 else "one task"
+    score = f"{top['average']:.2f}% {metric_name} over {tasks}"
     if len(ranked) == 1:
         return f"{top['method']} averages {score}."
     if len(tied) > 1:

@@ -1,0 +1,31 @@
+"""Time faultda beside its peers, and at ten times the usual size. Run it on a quiet machine.
+
+pip install "skada==0.6.*" torch     # the peers; faultda itself needs neither
+python scripts/benchmark.py [peers] [commands] [scale] [largest]
+"""
+
+import os
+import platform
+import sys
+from importlib import import_module
+from pathlib import Path
+
+from tabulate import tabulate
+
+SECTIONS = ("peers", "commands", "scale", "largest")
+
+
+def main():
+    chosen = sys.argv[1:] or SECTIONS
+    if not set(chosen) <= set(SECTIONS):
+        sys.exit(__doc__)
+    # The dense and time-domain peers are the reference solvers of the tests.
+    sys.path.append(str(Path(__file__).parents[1] / "tests"))
+    print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
+    for section in chosen:
+        rows = list(import_module(f"benchmarks.{section}").measure())
+        print(f"\n{tabulate(rows, 'keys', 'pipe', disable_numparse=True)}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
