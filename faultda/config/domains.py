@@ -58,7 +58,7 @@ class Catalogs:
     def open(self, spec: Any) -> tuple[Catalog, list[str]]:
         """The catalog and the channels asked of it."""
         if spec is None:
-            raise InputError("the key 'dataset' is missing.")
+            raise InputError("no dataset; the key 'dataset' is missing, here or at the top.")
         with located("dataset"):
             raw = {"name": spec} if isinstance(spec, str) else mapping(spec, "{manifest: rig.csv}")
             keys = checked_keys(DatasetKeys, raw)

@@ -2,6 +2,7 @@
 
 import io
 import re
+import unicodedata
 from itertools import islice
 
 import numpy as np
@@ -14,6 +15,7 @@ from faultda.errors import InputError
 _PREAMBLE_LINES = 1000
 _SAMPLE_LINES = 200
 _ROW_VECTOR_CELLS = 128
+_STRAY_FACTOR = 20
 
 
 def read_delimited(raw: bytes) -> Contents:
@@ -23,7 +25,7 @@ def read_delimited(raw: bytes) -> Contents:
         raise InputError(
             "the file holds NUL bytes: it is damaged, binary or UTF-16, not UTF-8 text."
         )
-    text = text.replace("−", "-").replace("\xa0", " ").rstrip()
+    text = unicodedata.normalize("NFKC", text).replace("−", "-").rstrip()
     if not text:
         raise InputError("the file is empty.")
     text = _with_rows_as_columns(text)
@@ -113,4 +115,9 @@ def _column(cells: pd.Series, place: int, layout: Layout) -> Column:
         cell = cells.iloc[bad[0]]
         found = "empty" if pd.isna(cell) else f"{str(cell)[:40]!r}, not a number (NaN)"
         flaw = f"sample {bad[0] + 1} is {found}."
+    elif len(values) > 2 and abs(values[0] - values[1]) > _STRAY_FACTOR * np.ptp(values[1:]) > 0:
+        flaw = (
+            f"its first value, {values[0]:g}, is far outside all the others: a setting from the "
+            "preamble? Remove it, or put a header row under it."
+        )
     return Column(layout.names[place], place + 1, values, flaw)

@@ -13,6 +13,7 @@ _NUMBER = re.compile(r"[-+]?((\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?|nan|inf|infinity)
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[mµμun]?(s|sec|g|v|m/s(\^?2|²)?)|seconds?|volts?|-|", re.IGNORECASE
 )
+_NO_VALUE = re.compile(r"#?n/?a|null|#\S+[!?]|err(or)?", re.IGNORECASE)
 _RUN = 8  # this many like rows in succession are data, not preamble
 
 
@@ -73,21 +74,27 @@ def find_layout(top: Sequence[str], sample: Sequence[str]) -> Layout:
     dialect = find_dialect(sample)
     if dialect.separator == "," and _commas_are_decimal(top, sample):
         dialect = Dialect(";", ",")
-    shape = Counter(map(dialect.shape, sample)).most_common(1)[0][0]
-    if not any(shape):
+    shapes = Counter(filter(any, map(dialect.shape, sample)))
+    if not shapes:
         raise InputError(f"the file holds no rows of numbers; one line is {sample[-1][:60]!r}.")
+    shape = shapes.most_common(1)[0][0]
 
     lines = [(index, line) for index, line in enumerate(top) if dialect.split(line)]
     fits = [dialect.shape(line) == shape for _, line in lines]
     start = next((i for i in range(len(fits)) if all(fits[i : i + _RUN])), None)
+    if start is None and not lines:
+        raise InputError(f"the first {len(top)} lines are blank.")
     if start is None:
-        raise InputError(f"no rows of numbers start within the first {len(top)} lines.")
+        odd = next(line for (_, line), fit in zip(lines[::-1], fits[::-1], strict=True) if not fit)
+        raise InputError(
+            f"no rows of numbers start within the first {len(top)} lines; one is {odd[:60]!r}."
+        )
     # Rows of numbers that run right up to one flawed row are samples too, and must not be lost.
     while start >= 2 and fits[start - 2] and _is_flawed_sample(dialect, lines, fits, start - 1):
         start -= 2
         while start and fits[start - 1]:
             start -= 1
-    if start and _lacks_a_cell(dialect, lines, start - 1):
+    if start and _is_flawed_first_sample(dialect, lines, start - 1):
         start -= 1
     if _numbers_the_columns(dialect, lines[start][1], sample):
         start += 1
@@ -103,13 +110,14 @@ def _is_flawed_sample(
     return partly_numbers or after_a_run
 
 
-def _lacks_a_cell(dialect: Dialect, lines: Sequence[tuple[int, str]], index: int) -> bool:
-    """Numbers and empty cells between a header and the samples are the first sample."""
+def _is_flawed_first_sample(dialect: Dialect, lines: Sequence[tuple[int, str]], index: int) -> bool:
+    """Under a header, a row that starts as samples do is one, whatever is wrong with the rest."""
     line, following = lines[index][1], lines[index + 1][1]
-    same_width = line.count(dialect.separator) == following.count(dialect.separator) > 0
+    same_width = line.count(dialect.separator) == following.count(dialect.separator)
     under_words = index > 0 and not any(dialect.shape(lines[index - 1][1]))
-    filled = [cell for cell in dialect.split(line) if cell]
-    return same_width and under_words and all(map(is_number, filled))
+    first = dialect.split(line)[0]
+    starts_alike = is_number(first) or _NO_VALUE.fullmatch(first) is not None
+    return same_width and under_words and starts_alike
 
 
 def _numbers_the_columns(dialect: Dialect, line: str, sample: Sequence[str]) -> bool:

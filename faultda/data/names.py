@@ -10,7 +10,7 @@ from faultda.settings import as_number
 
 def folded(text: object) -> str:
     """Text without the differences of case, padding and Unicode form."""
-    return unicodedata.normalize("NFC", str(text)).strip().casefold()
+    return unicodedata.normalize("NFKC", str(text)).strip().casefold()
 
 
 def column_key(heading: str) -> str:

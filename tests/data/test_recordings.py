@@ -86,6 +86,8 @@ FORMS = {
     "row vector": ",".join(map(str, X)),
     "row vector, decimal commas": commas(";".join(map(str, X))),
     "row vectors with names": rows(["time", "accel"], *zip(TIME, X, strict=True)),
+    "full-width digits": rows(TIME, X).replace("0", "０", 3),
+    "preamble of words and a pair": "Operator,A\nRate,1000\n" + rows(TIME, X),
     "typographic minus": rows(X).replace("-", "−"),
 }
 
@@ -141,6 +143,10 @@ def with_cell(row, cell):
         (with_cell(0, "nan"), "sample 1 .*NaN"),
         (with_cell(2, "ERR"), "sample 3 is 'ERR'"),
         ("time,accel\n" + with_cell(0, ""), "sample 1 is empty"),
+        ("time,accel\n" + with_cell(0, "#DIV/0!"), "sample 1 is '#DIV/0!'"),
+        ("accel\nn/a\n" + rows(X), "sample 1 is 'n/a'"),
+        ("Rate\n1000\n" + rows(X), "first value, 1000, is far outside"),
+        (rows([f"({-x})" if x < 0 else x for x in X]), r"'\(0\.\d+\)'"),
         (with_cell(300, ""), "sample 301 is empty"),
         (with_cell(300, "inf"), "sample 301 is inf"),
         (with_cell(300, "1,2"), "more cells"),
