@@ -27,6 +27,8 @@ methods:
   RFS-PSFFC-LFDA-KNN: {method: lfda, classifier: knn, preprocess: *psffc}
   RFS-PSFFC-TCA-KNN: {method: tca, components: 11, classifier: knn, preprocess: *psffc}
   RFS-PSFFC-TCAPLMS-KNN: {method: tcaplms, classifier: knn, preprocess: *psffc}
+  Auto features only: {method: auto, adapt: false}
+  Auto: {method: auto}
 tasks: [Train->2hp, Train->3hp]
 trials: 15
 seed: 0

@@ -17,6 +17,8 @@ methods:
   TCA: {method: tca}
   TJM: {method: tjm}
   MRMI: {method: mrmi}
+  Auto features only: {method: auto, adapt: false}
+  Auto: {method: auto}
 tasks: all
 trials: 15
 seed: 0

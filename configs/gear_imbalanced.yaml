@@ -15,12 +15,14 @@ methods:
   No adaptation: {method: none}
   Z-score only: {method: none, scaling: domain}
   DAFD: {method: dafd}
-  GFK: {method: gfk}
-  TJM: {method: tjm}
+  GFK: {method: gfk, components: 5}   # as many as the classes, which is what won in cwru_search
+  TJM: {method: tjm, components: 5}
   ARTL: {method: artl}
   DANN: {method: dann}
   MRMI: {method: mrmi}
   PSFFC-TCAPLMS: {method: tcaplms, preprocess: [modwpt, minmax, psffc]}
+  Auto features only: {method: auto, adapt: false}
+  Auto: {method: auto}
 tasks: all
 trials: 15
 seed: 0

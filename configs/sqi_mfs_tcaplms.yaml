@@ -29,6 +29,8 @@ methods:
   RFS-PSFFC-LFDA-KNN: {method: lfda, classifier: knn, preprocess: *psffc}
   RFS-PSFFC-TCA-KNN: {method: tca, components: 6, classifier: knn, preprocess: *psffc}
   RFS-PSFFC-TCAPLMS-KNN: {method: tcaplms, classifier: knn, preprocess: *psffc}
+  Auto features only: {method: auto, adapt: false}
+  Auto: {method: auto}
 tasks: [Train->1200rpm, Train->900rpm, Train->600rpm]
 trials: 15
 seed: 0

@@ -45,3 +45,13 @@ def row_blocks(rows: int, width: int, values: int = 2**23) -> list[slice]:
     """Slices that cut a (rows, width) matrix into blocks of about `values` entries."""
     step = max(1, values // max(width, 1))
     return [slice(start, min(start + step, rows)) for start in range(0, rows, step)]
+
+
+def class_means(X: Array, codes: Array) -> Array:
+    """The mean row for each code from 0 up; none may be unused."""
+    members = one_hot(codes, codes.max() + 1)
+    return members.T @ X / members.sum(axis=0)[:, None]
+
+
+def renumbered(codes: Array) -> Array:
+    return np.unique(codes, return_inverse=True)[1]

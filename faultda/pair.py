@@ -34,6 +34,8 @@ class DomainPair:
     X: Array
     y_source: Array
     memo: Memo = field(default_factory=Memo)
+    #: For each column, the channel and kind of feature that it belongs to, where that is known.
+    blocks: Array | None = None
 
     @classmethod
     def of(cls, X_source: ArrayLike, y_source: ArrayLike, X_target: ArrayLike) -> Self:
@@ -55,6 +57,10 @@ class DomainPair:
     @property
     def target(self) -> Array:
         return self.X[self.n_source :]
+
+    @property
+    def column_blocks(self) -> Array:
+        return np.zeros(self.X.shape[1], dtype=np.intp) if self.blocks is None else self.blocks
 
     @property
     def classes(self) -> Array:

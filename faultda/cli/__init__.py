@@ -46,6 +46,7 @@ for command in (
     results.table,
     results.plot,
     results.report,
+    own_data.diagnose,
     own_data.init,
     data.data,
 ):

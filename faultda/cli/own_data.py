@@ -20,3 +20,59 @@ def init(folder: str, pattern: str | None, rate: float | None, channel: str | No
 
     for path in draft(Path(folder), pattern, rate, channel, notify):
         show(str(path))
+
+
+@click.command()
+@click.argument("files", nargs=-1, metavar="FILE...")
+@click.option("--train", required=True, metavar="MANIFEST", help="The labelled recordings.")
+@click.option("--test", metavar="MANIFEST", help="The new recordings, in place of FILE...")
+@click.option(
+    "--rate", type=_ABOVE_ZERO, metavar="HZ", help="The files' sampling rate; never assumed."
+)
+@click.option("--rpm", type=_ABOVE_ZERO, metavar="N", help="The files' shaft speed.")
+@click.option(
+    "--channel",
+    multiple=True,
+    metavar="NAME",
+    help="Repeat it for several.  [default: the training channel]",
+)
+@click.option(
+    "--fault-order",
+    "orders",
+    type=_ABOVE_ZERO,
+    multiple=True,
+    metavar="N",
+    help="A fault frequency of the bearing, in shaft orders; may be repeated.",
+)
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "csv", "json"]),
+    default="text",
+    show_default=True,
+)
+def diagnose(
+    files: tuple[str, ...],
+    train: str,
+    test: str | None,
+    rate: float | None,
+    rpm: float | None,
+    channel: tuple[str, ...],
+    orders: tuple[float, ...],
+    form: str,
+) -> None:
+    """Name the fault in each unlabelled recording."""
+    from faultda import diagnosis
+    from faultda.diagnosis.output import format_verdicts
+
+    verdicts = diagnosis.diagnose(
+        train,
+        files,
+        test=test,
+        rate_hz=rate,
+        rpm=rpm,
+        channel=channel,
+        fault_orders={str(order): order for order in orders},
+        notify=notify,
+    )
+    show(format_verdicts(verdicts, form))

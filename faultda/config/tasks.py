@@ -45,5 +45,4 @@ def _task(text: str, domains: Sequence[str]) -> Task:
     sources = [find_name("domain", name.strip(), domains) for name in names]
     if len(set(sources)) < len(sources):
         raise InputError(f"'{text}' names a source twice.")
-    # A+B and B+A are one task.
-    return Task(tuple(sorted(sources)), find_name("domain", sides[1], domains))
+    return Task(tuple(sources), find_name("domain", sides[1], domains))

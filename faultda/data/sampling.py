@@ -73,7 +73,7 @@ def add_noise(windows: Array, snr_db: float, rng: np.random.Generator) -> Array:
 
 
 def sensible_window(rate_hz: float | None, slowest_rpm: float | None, shortest: int) -> int:
-    """A power of two that spans a few shaft turns, where the shortest recording holds several."""
-    seconds = 3 * 60 / slowest_rpm if slowest_rpm else 0.15
+    """A power of two that spans four shaft turns, if the shortest recording holds eight such."""
+    seconds = 4 * 60 / slowest_rpm if slowest_rpm else 0.1
     wanted = 2 ** math.ceil(math.log2(max(seconds * rate_hz, 1024))) if rate_hz else 2048
-    return max(min(wanted, 2**16, 2 ** int(math.log2(max(shortest / 4, 1)))), SHORTEST_WINDOW)
+    return max(min(wanted, 2**16, 2 ** int(math.log2(max(shortest / 8, 1)))), SHORTEST_WINDOW)

@@ -4,7 +4,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
@@ -51,8 +51,11 @@ class Signal:
 
 
 def load_signals(
-    recordings: Iterable[Recording], notify: Callable[[str], None]
+    recordings: Iterable[Recording],
+    notify: Callable[[str], None],
+    fallback_channels: Sequence[str] = (),
 ) -> dict[Recording, Signal]:
+    """`fallback_channels` serve a recording that names none, if its file holds several."""
     by_file: dict[Path | str, list[Recording]] = defaultdict(list)
     for recording in dict.fromkeys(recordings):
         by_file[recording.path or recording.name].append(recording)
@@ -62,7 +65,12 @@ def load_signals(
             contents = read_contents(sharing[0])
             if notice := rate_notice(contents, sharing[0]):
                 notify(notice)
-            return [(recording, pick_signal(contents, recording)) for recording in sharing]
+            several = bool(fallback_channels) and len(contents.signals()) > 1
+            fallback = tuple(fallback_channels) if several else ()
+            return [
+                (r, pick_signal(contents, replace(r, channels=r.channels or fallback)))
+                for r in sharing
+            ]
 
     with ThreadPoolExecutor(4) as threads:
         return dict(pair for pairs in threads.map(load, by_file.values()) for pair in pairs)

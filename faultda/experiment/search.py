@@ -31,5 +31,5 @@ def reverse_validation(unfitted: Any, pair: DomainPair, predicted: Array) -> flo
     """Accuracy on the source of the method fitted the other way, on the predicted labels."""
     if len(np.unique(predicted)) < 2:
         return float(np.mean(pair.y_source == predicted[0]))
-    reverse = DomainPair.of(pair.target, predicted, pair.source)
+    reverse = DomainPair(np.vstack([pair.target, pair.source]), predicted, blocks=pair.blocks)
     return float(np.mean(fit_and_predict(unfitted, reverse) == pair.y_source))

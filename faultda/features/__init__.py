@@ -1,6 +1,8 @@
 """The preprocessing steps, and the names that configs know them by."""
 
+from faultda.features.bands import Bands
 from faultda.features.base import Extractor, Step, Transformer, Windows
+from faultda.features.envelope import Envelope
 from faultda.features.psffc import PSFFC
 from faultda.features.scaling import L2Norm, MinMax, Standardise
 from faultda.features.spectrum import FFT
@@ -12,6 +14,8 @@ __all__ = [
     "PSFFC",
     "STEPS",
     "WPT",
+    "Bands",
+    "Envelope",
     "Extractor",
     "L2Norm",
     "MinMax",
@@ -25,6 +29,8 @@ STEPS: dict[str, type[Step]] = {
     "fft": FFT,
     "modwpt": MODWPT,
     "wpt": WPT,
+    "bands": Bands,
+    "envelope": Envelope,
     "l2norm": L2Norm,
     "minmax": MinMax,
     "standardise": Standardise,

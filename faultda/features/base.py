@@ -42,26 +42,33 @@ class Extractor(Configurable):
     """Turns each window into features by itself, channel by channel."""
 
     learns_from: ClassVar[str] = "nothing"
-    #: Samples handled at once: few enough for the intermediate arrays to stay in cache.
-    _block_samples: ClassVar[int] = 2**16
+    #: Few enough for the intermediate arrays to stay in cache.
+    _samples_at_once: ClassVar[int] = 2**16
 
     def extract(self, windows: Windows) -> Array:
         """Features of shape (n, d), with the channels side by side."""
+        return np.hstack([np.empty((len(windows), 0)), *self.extract_blocks(windows)])
+
+    def extract_blocks(self, windows: Windows) -> list[Array]:
+        """The same columns, as one block for each channel and kind of feature."""
         self.check_settings()
         n, channels, length = windows.channels().shape
-        return np.block(
+        pieces = [
             [
-                [self._extract(windows.single_channel(rows, c)) for c in range(channels)]
-                for rows in row_blocks(n, length, self._block_samples)
+                block
+                for c in range(channels)
+                for block in self._extract(windows.single_channel(rows, c))
             ]
-        )
+            for rows in row_blocks(n, length, self._samples_at_once)
+        ]
+        return [np.vstack(block) for block in zip(*pieces, strict=True)]
 
     def width(self, length: int) -> int:
-        """Features for each channel of a window of this length."""
+        """About how many features each channel of a window of this length gives."""
         probe = np.random.default_rng(0).normal(size=(1, length))
         return self.extract(Windows(probe, rate_hz=float(length))).shape[1]
 
-    def _extract(self, windows: Windows) -> Array:
+    def _extract(self, windows: Windows) -> list[Array]:
         raise NotImplementedError
 
 
@@ -73,6 +80,9 @@ class Transformer(Learner):
 
     def transform(self, X: ArrayLike) -> Array:
         return self._transform(self._features(X))
+
+    def kept_columns(self) -> Array | slice:
+        return slice(None)
 
     def _transform(self, X: Array) -> Array:
         raise NotImplementedError

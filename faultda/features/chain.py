@@ -39,9 +39,14 @@ def preprocess(
     extractors, transformers = split_chain(steps)
 
     def extract() -> DomainPair:
-        parts = [memo.get(_key(step), partial(step.extract, windows)) for step in extractors]
-        parts = parts or [windows.samples.reshape(len(windows), -1).astype(np.float64)]
-        return DomainPair(np.hstack(parts) if len(parts) > 1 else parts[0], y_source, memo)
+        parts = [memo.get(_key(step), partial(step.extract_blocks, windows)) for step in extractors]
+        blocks = [block for part in parts for block in part]
+        if not extractors:
+            blocks = [windows.samples.reshape(len(windows), -1).astype(np.float64)]
+        elif not blocks:
+            raise InputError("the preprocessing gives no features; envelope needs the rpm.")
+        X, numbers = side_by_side(blocks)
+        return DomainPair(X, y_source, memo, numbers)
 
     pair = memo.get(("extracted", *map(_key, extractors)), extract)
     fitted = []
@@ -51,10 +56,17 @@ def preprocess(
     return pair, fitted
 
 
+def side_by_side(blocks: Sequence[Array]) -> tuple[Array, Array]:
+    """The blocks as one matrix, and the block that each of its columns came from."""
+    numbers = np.repeat(np.arange(len(blocks)), [block.shape[1] for block in blocks])
+    return np.hstack(blocks) if len(blocks) > 1 else blocks[0], numbers
+
+
 def _key(step: Step) -> tuple[Any, ...]:
     return (type(step), *step.get_params().items())
 
 
 def _apply(step: Transformer, pair: DomainPair) -> tuple[DomainPair, Transformer]:
     fitted = type(step)(**step.get_params()).fit_pair(pair)
-    return DomainPair(fitted.transform(pair.X), pair.y_source, pair.memo), fitted
+    blocks = pair.column_blocks[fitted.kept_columns()]
+    return DomainPair(fitted.transform(pair.X), pair.y_source, pair.memo, blocks), fitted

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from faultda.features.base import Transformer
 from faultda.features.clustering import adjusted_rand, cluster_columns
-from faultda.numerics import nonzero, one_hot, row_blocks, to_unit_range, unit_rows
+from faultda.numerics import class_means, nonzero, row_blocks, to_unit_range, unit_rows
 from faultda.pair import Array, DomainPair
 
 
@@ -39,17 +39,18 @@ class PSFFC(Transformer):
                 stacklevel=4,
             )
 
+    def kept_columns(self) -> Array:
+        return self.selected_
+
     def _transform(self, X: Array) -> Array:
         return X[:, self.selected_]
 
 
 def feature_indices(X: Array, codes: Array) -> dict[str, Array]:
     """ARI, SMD, FSD and SPCC for each column of (n, d) labelled features."""
-    members = one_hot(codes, codes.max() + 1)
-    averaging = (members / members.sum(axis=0)).T
-    class_means = averaging @ X
-    agreement = adjusted_rand(cluster_columns(X, class_means), codes)
-    deviation = (averaging @ np.abs(X - class_means[codes])).sum(axis=0)
+    means = class_means(X, codes)
+    agreement = adjusted_rand(cluster_columns(X, means), codes)
+    deviation = class_means(np.abs(X - means[codes]), codes).sum(axis=0)
     # A floor far below any real spread keeps a feature that is exact within classes finite.
     floor = 1e-9 * nonzero(np.ptp(X, axis=0))
 

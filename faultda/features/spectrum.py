@@ -16,9 +16,9 @@ class FFT(Extractor):
         Literal["none", "hann"], Field(description="The taper applied before the transform.")
     ] = "none"
 
-    def _extract(self, windows: Windows) -> Array:
+    def _extract(self, windows: Windows) -> list[Array]:
         samples = windows.samples
         length = samples.shape[1]
         if self.taper == "hann":
             samples = samples * np.hanning(length)
-        return np.abs(np.fft.rfft(samples)[:, : length // 2])
+        return [np.abs(np.fft.rfft(samples)[:, : length // 2])]

@@ -94,7 +94,7 @@ class MODWPT(Extractor):
     ] = "dmey"
     level: Annotated[int, Field(ge=1, le=8, description="Gives 2^level nodes.")] = 4
 
-    _block_samples: ClassVar[int] = 2**13
+    _samples_at_once: ClassVar[int] = 2**14
 
     def nodes(self, samples: Array) -> Array:
         return modwpt_nodes(samples, self.wavelet, self.level)
@@ -104,7 +104,7 @@ class MODWPT(Extractor):
         gains = np.abs(node_responses(self.wavelet, self.level, samples.shape[1])[:, 0]) ** 2
         return np.outer(samples.mean(axis=1), gains)
 
-    def _extract(self, windows: Windows) -> Array:
+    def _extract(self, windows: Windows) -> list[Array]:
         from scipy import fft
 
         # Single precision is twice as fast; at unit height no fourth power leaves its range.
@@ -118,7 +118,7 @@ class MODWPT(Extractor):
             six_statistics(spectra, spectra.mean(axis=-1)),
         ]
         restored = np.concatenate(statistics, axis=1) * height[..., None] ** DEGREES
-        return restored.reshape(len(samples), -1)
+        return [restored.reshape(len(samples), -1)]
 
 
 @dataclass(kw_only=True, eq=False)

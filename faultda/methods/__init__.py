@@ -4,6 +4,7 @@ from importlib.metadata import entry_points
 
 from faultda.errors import InputError, unknown
 from faultda.methods.artl import ARTL
+from faultda.methods.auto import Auto
 from faultda.methods.base import Adapter, Method
 from faultda.methods.dafd import DAFD
 from faultda.methods.dann import DANN
@@ -27,6 +28,7 @@ __all__ = [
     "TCAPLMS",
     "TJM",
     "Adapter",
+    "Auto",
     "Method",
     "NoAdaptation",
     "find_method",
@@ -44,6 +46,7 @@ METHODS: dict[str, type[Method]] = {
     "lfda": LFDA,
     "dafd": DAFD,
     "dann": DANN,
+    "auto": Auto,
 }
 ENTRY_POINT_GROUP = "faultda.methods"
 

@@ -21,9 +21,9 @@ class ARTL(Kernelised, Method):
     no pseudo-labels yet. `transform` gives the class scores.
     """
 
-    matching: Annotated[float, Field(ge=0, description="Weight of the joint MMD (λ).")] = 10.0
+    matching: Annotated[float, Field(ge=0, description="Weight of the joint MMD (λ).")] = 1.0
     manifold: Manifold = 1.0
-    ridge: Ridge = 0.1
+    ridge: Ridge = 1.0
     neighbours: Neighbours = 5
     rounds: Rounds = 5
 

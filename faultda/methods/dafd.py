@@ -5,8 +5,8 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from faultda.methods.base import Adapter, Embed
-from faultda.methods.network import Hidden, Network, Steps, rectified
+from faultda.methods.base import Adapter, Embed, Scaling
+from faultda.methods.network import Hidden, LearningRate, Network, Steps, rectified
 from faultda.pair import Array, DomainPair
 
 
@@ -18,9 +18,11 @@ class DAFD(Network, Adapter):
     MMD of the hidden layer, plus `growth` times exp(−‖W‖²/σ), with σ the starting ‖W‖².
     """
 
+    scaling: Scaling = "domain"
     hidden: Hidden = 1000
+    learning_rate: LearningRate = 0.0003
     steps: Steps = 50
-    matching: Annotated[float, Field(ge=0, description="Weight of the hidden MMD.")] = 1.0
+    matching: Annotated[float, Field(ge=0, description="Weight of the hidden MMD.")] = 0.1
     growth: Annotated[
         float, Field(ge=0, description="Weight of the term that keeps weights from shrinking.")
     ] = 0.1

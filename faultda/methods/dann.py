@@ -19,7 +19,7 @@ class DANN(Network, Method):
     gradient reaches the layer reversed. Its weight λ rises from 0 to `adversary` as in the paper.
     """
 
-    adversary: Annotated[float, Field(ge=0, description="Weight of the reversal (λ).")] = 1.0
+    adversary: Annotated[float, Field(ge=0, description="Weight of the reversal (λ).")] = 0.03
 
     def _learn(self, pair: DomainPair) -> None:
         rng = self._generator(pair)

@@ -2,7 +2,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from faultda.methods.base import Adapter, Components, Embed, Scaling
+from faultda.methods.base import Adapter, Components, Embed
 from faultda.methods.kernels import shared_factor
 from faultda.methods.solver import top_eigenvectors
 from faultda.numerics import nonzero
@@ -17,8 +17,7 @@ class GFK(Adapter):
     products are the kernel, has twice as many.
     """
 
-    scaling: Scaling = "domain"
-    components: Components = 20
+    components: Components = 10
 
     def _warn_if_capped(self, width: int) -> None:
         super()._warn_if_capped(width // 2)

@@ -89,7 +89,7 @@ class Network(Configurable):
 
     hidden: Hidden = 200
     steps: Steps = 200
-    learning_rate: LearningRate = 1e-3
+    learning_rate: LearningRate = 0.003
     batch: Annotated[int, Field(ge=1, description="Windows from each domain in a batch.")] = 32
     seed: Annotated[int, Field(ge=0, description="Seeds the weights and the batches.")] = 0
 

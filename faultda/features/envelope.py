@@ -1,0 +1,57 @@
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from faultda.features.base import Extractor, Windows
+from faultda.features.power import band_means, log_band_means, power_spectrum, standardised_rows
+from faultda.pair import Array
+
+_HARMONICS = (1, 2, 3)
+_SLIP = 0.015
+_POINTS_A_BIN = 2
+
+
+@dataclass(kw_only=True, eq=False)
+class Envelope(Extractor):
+    """The log envelope spectrum in quarter shaft orders, and its peaks at the bearing's fault
+    orders where those are known. Without a shaft speed it gives no features."""
+
+    orders: Annotated[int, Field(ge=1, le=200, description="The highest shaft order.")] = 20
+
+    def _extract(self, windows: Windows) -> list[Array]:
+        from scipy.ndimage import uniform_filter1d
+
+        if windows.rpm is None:
+            return []
+        length = windows.samples.shape[1]
+        one_order = _POINTS_A_BIN * length / windows.rate_hz * windows.rpm[:, None] / 60
+        spectrum = np.fft.rfft(standardised_rows(windows.samples))
+        # Flattened first, so that no one resonance decides the envelope.
+        level = uniform_filter1d(np.log(power_spectrum(windows.samples)), max(9, length // 64))
+        edges = one_order * np.arange(1.5, 4 * self.orders + 2) / 4
+        bands = log_band_means(_envelope_power(spectrum * np.exp(-level / 2)), edges)
+        blocks = [bands - bands.mean(axis=1, keepdims=True)]
+        if windows.fault_orders:
+            parts = windows.fault_orders.values()
+            orders = np.column_stack([part * harmonic for part in parts for harmonic in _HARMONICS])
+            # The plain envelope survives noise; the whitened one finds impacts under strong tones.
+            views = spectrum, spectrum / (np.abs(spectrum) + 1e-6)
+            peaks = [_prominence(_envelope_power(view), orders, one_order) for view in views]
+            blocks.append(np.hstack(peaks))
+        return blocks
+
+
+def _envelope_power(one_sided: Array) -> Array:
+    from scipy import fft
+
+    # One point fewer than the bins is half the window, and so as fast a length as the window's.
+    return power_spectrum(np.abs(fft.ifft(one_sided[:, :-1])), _POINTS_A_BIN)
+
+
+def _prominence(power: Array, orders: Array, one_order: Array) -> Array:
+    centre = one_order * orders
+    slip, around = np.maximum(_SLIP * centre, 1), np.maximum(2 * one_order, 12)
+    floor = np.exp(band_means(np.log(power), centre - around, centre + around))
+    return np.log1p(band_means(power, centre - slip, centre + slip) / (2 * floor))
