@@ -9,8 +9,8 @@ from faultda.data.sampling import cut
 from faultda.data.signals import Signal
 from faultda.features import STEPS, Extractor, Windows
 from faultda.features.chain import side_by_side
+from faultda.features.power import standardised_rows
 from faultda.methods import Auto
-from faultda.numerics import unit_rows
 from faultda.pair import Array
 
 _MOST_WINDOWS = 32
@@ -55,9 +55,15 @@ def is_familiar(new: Profile, known: Sequence[Profile]) -> bool:
     """By the resonances, which belong to the machine and stay put when its speed changes."""
     matched = np.zeros(len(new.floors), dtype=bool)
     for old in known:
-        correlation = np.vecdot(unit_rows(new.floors), unit_rows(old.floors))
+        # Again without the outer bands, where any sloping noise resembles any other.
+        views = slice(None), slice(4, -8)
+        correlation = np.mean([_correlation(new.floors[:, v], old.floors[:, v]) for v in views], 0)
         # Two flat floors have nothing to correlate. They match if both have tones, or neither.
         both_flat = ~new.shaped(new.floors) & ~old.shaped(old.floors)
         alike = both_flat & (new.shaped(new.peaks) == old.shaped(old.peaks))
         matched |= (correlation >= _FAMILIAR) | alike
     return bool(matched.all())
+
+
+def _correlation(first: Array, second: Array) -> Array:
+    return np.mean(standardised_rows(first) * standardised_rows(second), axis=1)

@@ -53,7 +53,7 @@ def diagnose(
 
     verdicts = dict.fromkeys(signals, _flagged("dead"))
     for condition in _conditions(live):
-        verdicts |= _judge(training, condition, fault_orders or {})
+        verdicts |= judge(training, condition, fault_orders or {})
     return pd.DataFrame([{"file": r.name} | verdicts[r] for r in recordings])
 
 
@@ -68,11 +68,12 @@ def _conditions(signals: Mapping[Recording, Signal]) -> Iterator[dict[Recording,
     yield from groups.values()
 
 
-def _judge(
+def judge(
     training: Mapping[Recording, Signal],
     new: Mapping[Recording, Signal],
     fault_orders: Mapping[str, float],
 ) -> dict[Recording, Verdict]:
+    """Verdicts on new recordings of one working condition."""
     profiles = _profiles([*training.items(), *new.items()], fault_orders)
     known, fresh = profiles[: len(training)], dict(zip(new, profiles[len(training) :], strict=True))
     # What is unlike the training data must not sway how the others are named.

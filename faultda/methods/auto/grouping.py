@@ -3,7 +3,7 @@
 import numpy as np
 
 from faultda.methods.graph import nearest
-from faultda.numerics import class_means, renumbered, squared_distances
+from faultda.numerics import class_means, nonzero, renumbered, squared_distances
 from faultda.pair import Array
 
 _NEIGHBOURS = 6
@@ -35,6 +35,11 @@ def class_axes(prototypes: Array) -> Array:
     return np.linalg.svd(centred, full_matrices=False)[2][: len(prototypes) - 1].T
 
 
+def contrast(centres: Array, prototypes: Array) -> float:
+    """Noise flattens the target's features towards zero; this is the share that is left."""
+    return min(1.0, float(np.sqrt(np.mean(centres**2) / nonzero(np.mean(prototypes**2)))))
+
+
 def merge(Z: Array, groups: Array, prototypes: Array) -> Array:
     """Join clusters until the rest are far apart, differ as classes do and share few neighbours.
 
@@ -43,7 +48,8 @@ def merge(Z: Array, groups: Array, prototypes: Array) -> Array:
     if groups.max() == 0:
         return groups
     gaps = squared_distances(prototypes, prototypes) + np.diag(np.full(len(prototypes), np.inf))
-    gap = max(float(np.median(gaps.min(axis=1))), 1e-12)
+    shrunk = contrast(class_means(Z, groups)[groups], prototypes) ** 2
+    gap = max(float(np.median(gaps.min(axis=1))) * shrunk, 1e-12)
     axes = class_axes(prototypes)
     along_limit = _MERGE_ALONG + _MERGE_CHANCE * axes.shape[1] / Z.shape[1]
     noise = np.sum((Z - class_means(Z, groups)[groups]) ** 2) / (len(Z) - groups.max() - 1) / gap

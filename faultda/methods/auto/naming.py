@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from faultda.methods.auto.grouping import contrast
 from faultda.numerics import row_blocks, softmax
 from faultda.pair import Array
 
@@ -59,9 +60,9 @@ class GroupNaming:
         coverage = min(1.0, len(centres) / self._classes)
         self._middle = prototypes.means.mean(axis=0)
         faded = prototypes.means - _FADE * coverage * (prototypes.means - self._middle)
-        self._misfit = centres[:, None] - faded
+        self._misfit = centres[:, None] - faded * contrast(centres, prototypes.means)
         self._trust = sizes / (sizes + 3)
-        self._reward = _REWARD * coverage**3 * self._trust
+        self._reward = _REWARD * coverage**4 * self._trust
         self._prior = np.outer(sizes / sizes.sum(), prototypes.prior)
         self._scored: dict[tuple[int, ...], float] = {}
 
