@@ -98,8 +98,8 @@ def local_scatters(X, y, rivals=False):
 def lfda(Xs, ys, Xt, components, shrinkage):
     within, between = local_scatters(Xs, ys)
     size = len(within)
-    values, W = linalg.eigh(between, within + shrinkage * np.trace(within) / size * np.eye(size))
-    return np.vstack([Xs, Xt]) @ (W * np.sqrt(np.abs(values)))[:, ::-1][:, :components]
+    _, W = linalg.eigh(between, within + shrinkage * np.trace(within) / size * np.eye(size))
+    return np.vstack([Xs, Xt]) @ W[:, ::-1][:, :components]
 
 
 def tcaplms(Xs, ys, Xt, components, ridge=0.3, locality=0.5, kernel="linear"):

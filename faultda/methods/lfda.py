@@ -20,7 +20,7 @@ class LFDA(Adapter):
     components: ClassComponents = None
     shrinkage: Annotated[
         float, Field(gt=0, description="Ridge on the within-class scatter, relative to its mean.")
-    ] = 1.0
+    ] = 0.1
 
     def _adapt(self, pair: DomainPair) -> Embed:
         factor = factor_kernel(pair.source, pair.n_source, "linear")
@@ -29,10 +29,9 @@ class LFDA(Adapter):
         # Classes of one window have no scatter of their own to be measured against.
         typical = max(np.trace(within), 1e-9 * np.trace(between)) / pair.X.shape[1] or 1.0
         count = min(self.components or len(pair.classes) - 1, size)
-        values, vectors = eigh(
+        _, vectors = eigh(
             between,
             within + self.shrinkage * typical * np.eye(size),
             subset_by_index=(size - count, size - 1),
         )
-        weighted = vectors * np.sqrt(np.maximum(values, 0))
-        return factor.projection(with_fixed_signs(weighted[:, ::-1]))
+        return factor.projection(with_fixed_signs(vectors[:, ::-1]))
