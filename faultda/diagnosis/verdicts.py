@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from faultda.data.catalog import Recording
 from faultda.data.sampling import SHORTEST_WINDOW, sensible_window
@@ -52,8 +53,10 @@ def diagnose(
         notify("Some recordings have no rpm, so their diagnosis does without the shaft speed.")
 
     verdicts = dict.fromkeys(signals, _flagged("dead"))
-    for condition in _conditions(live):
-        verdicts |= judge(training, condition, fault_orders or {})
+    # The matrices are small: more threads gain nothing, and on a busy machine lose much.
+    with threadpool_limits(1):
+        for condition in _conditions(live):
+            verdicts |= judge(training, condition, fault_orders or {})
     return pd.DataFrame([{"file": r.name} | verdicts[r] for r in recordings])
 
 

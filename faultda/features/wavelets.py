@@ -67,21 +67,24 @@ def modwpt_nodes(samples: Array, wavelet: str, level: int) -> Array:
 
 
 def wpt_nodes(samples: Array, wavelet: str, level: int) -> Array:
-    """As `modwpt_nodes` for the decimated transform, on windows padded to a multiple of 2^level.
+    """As `modwpt_nodes` for the decimated transform, on windows mirrored to a multiple of 2^level.
 
     Decimating and expanding again folds the 2^level aliases of each bin onto one another.
     """
     from scipy import fft
 
     length, count = samples.shape[1], 2**level
-    padded = np.pad(samples.astype(np.float64), ((0, 0), (0, -length % count)), mode="symmetric")
-    spectrum = fft.fft(padded)
-    responses = node_responses(wavelet, level, padded.shape[1])
+    size = count * fft.next_fast_len(-(-length // count))
+    spectrum = fft.fft(
+        np.pad(samples.astype(np.float64), ((0, 0), (0, size - length)), "symmetric")
+    )
+    responses = node_responses(wavelet, level, size)
     aliases = (spectrum[:, None] * responses).reshape(len(samples), count, count, -1)
-    folded = np.tile(aliases.sum(axis=2), count) * responses.conj()
-    half = padded.shape[1] // 2 + 1
-    nodes = fft.irfft(folded[..., :half], padded.shape[1])[..., :length]
-    return fft.ifft(fft.rfft(nodes) * _analytic_weights(length), length)
+    half = size // 2 + 1
+    folded = np.tile(aliases.sum(axis=2), count // 2 + 1)[..., :half]
+    return fft.ifft(folded * (responses[:, :half].conj() * _analytic_weights(size)), size)[
+        ..., :length
+    ]
 
 
 @dataclass(kw_only=True, eq=False)
