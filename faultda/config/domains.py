@@ -1,6 +1,6 @@
 """The keys `dataset`, `domains`, `classes` and `sampling`, resolved to recordings and counts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -105,6 +105,7 @@ def resolve_domains(
     for name, selection in selections.items():
         with located(f"sampling: {name}"):
             domains[name] = _domain(name, selection, classes, sampling[name], notices)
+        notices += _unused_settings(domains[name], selection.channels)
         with located("dataset"):
             domains[name] = _with_channels(domains[name], selection.channels)
     return list(classes), domains
@@ -188,6 +189,14 @@ def _domain(
     covered = set().union(*classes.values())
     lowest_rate = min(r.rate_hz for r in selection.recordings if folded(r.label) in covered)
     return Domain(name, selection.catalog, recordings, counts, selection.snr_db, lowest_rate)
+
+
+def _unused_settings(domain: Domain, channels: Sequence[str]) -> Iterator[str]:
+    recordings, name = domain.all_recordings(), domain.catalog.name
+    if len(channels) == 1 and any(r.channels not in ((), tuple(channels)) for r in recordings):
+        yield f"The config's channel '{channels[0]}' is read in place of those that {name} names."
+    if domain.catalog.fault_orders and not all(r.rpm for r in recordings):
+        yield f"fault_orders needs the rpm of every recording in {name}, so it is not used."
 
 
 def _with_channels(domain: Domain, channels: Sequence[str]) -> Domain:

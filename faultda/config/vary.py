@@ -63,6 +63,8 @@ def _assign(owner: Any, path: str, value: Any, parent: str = "") -> None:
     if not isinstance(owner, dict):
         raise InputError(f"'{parent}' is not a mapping, so it has no '{path}'.")
     keys = {str(key): key for key in owner}
+    if isinstance(owner.get("grid"), dict) and path in owner["grid"]:
+        raise InputError(f"the grid of '{parent}' sets '{path}' too; keep one of the two.")
     if path in keys or "." not in path:
         owner[keys.get(path, path)] = value
         return

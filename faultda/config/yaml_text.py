@@ -87,6 +87,8 @@ class _Builder:
                     if not isinstance(base, dict):
                         raise InputError(f"{where}: '<<' can only merge mappings.")
                     merged = base | merged
+            elif value is None and ":" in key.value:
+                raise InputError(f"{where}: '{key.value}' needs a space after its colon.")
             elif key.value in own:
                 raise InputError(f"{where}: duplicate key '{key.value}'.")
             else:

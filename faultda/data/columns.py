@@ -14,12 +14,13 @@ _AXIS_NAME = re.compile(
     r"(.*\.)?(t|time|times|timestamp|time[ _]stamp|zeit|temps|tiempo|seconds|index|时间)"
     r"(_s|_ms|_us|_sec)?\s*([(\[/].*)?"
 )
+_CONDITION_NAME = re.compile(r"(rpm|speed|load|label|class|fault|rate|fs)([\W_].*)?")
 
 
 @dataclass(frozen=True)
 class Column:
     name: str
-    number: int  #: its place in the file, from 1
+    number: int | None  #: its place among the columns of a table or matrix, from 1
     values: Array
     #: Why the values cannot be used, for a column that is only partly numbers.
     flaw: str = ""
@@ -34,6 +35,10 @@ class Column:
         one_way = min(rising, falling) <= 0.01 * (rising + falling)
         named = _AXIS_NAME.fullmatch(folded(self.name)) is not None
         return bool(one_way or (named and falling < 0.1 * rising))
+
+    def is_condition(self) -> bool:
+        """Whether this repeats one fact about the recording on every row."""
+        return bool(_CONDITION_NAME.fullmatch(folded(self.name))) and not np.diff(self.values).any()
 
     def rate_hz(self) -> float | None:
         """The sampling rate, if this is a clock that plainly counts seconds."""
@@ -50,7 +55,7 @@ class Contents:
     rate_hz: float | None = None
 
     def signals(self) -> list[Column]:
-        return [column for column in self.columns if not column.is_axis()]
+        return [c for c in self.columns if not (c.is_axis() or c.is_condition())]
 
     def clock_rate_hz(self) -> float | None:
         rates = (column.rate_hz() for column in self.columns if column.is_axis())
@@ -68,6 +73,10 @@ class Contents:
                 raise InputError(f"the file holds several signals ({names}); name one as channel.")
             return signals[0]
         found = self._named(wanted)
+        if found is None and any("\ufffd" in column.name for column in signals):
+            raise InputError(
+                "its header is not UTF-8; save it as UTF-8, or give the channel's number."
+            )
         if found is None:
             raise unknown("channel", wanted, (column.name for column in signals))
         if found.is_axis():
@@ -87,8 +96,8 @@ class Contents:
         for test in tests:
             matches = [column for column in self.columns if test(column)]
             if len(matches) > 1:
-                places = listing(f"{column.name} ({column.number})" for column in matches)
-                raise InputError(f"channel '{wanted}' is ambiguous; give one number of: {places}.")
+                places = listing(f"{c.name} (column {c.number})" for c in matches)
+                raise InputError(f"channel '{wanted}' is ambiguous between {places}.")
             if matches:
                 return matches[0]
         return None

@@ -11,11 +11,14 @@ import pandas as pd
 from faultda.data.columns import Column, Contents
 from faultda.data.dialect import WHITESPACE, Layout, find_dialect, find_layout, is_number
 from faultda.errors import InputError
+from faultda.pair import Array
 
 _PREAMBLE_LINES = 1000
 _SAMPLE_LINES = 200
 _ROW_VECTOR_CELLS = 128
+_STRAY_LINES = 8
 _STRAY_FACTOR = 20
+_QUOTED_EMPTY = "(empty)"
 
 
 def read_delimited(raw: bytes) -> Contents:
@@ -75,6 +78,9 @@ def _parse(body: str, layout: Layout) -> pd.DataFrame:
     """The numeric columns. One spare column is read, to see a row that has too many cells."""
     width, dialect = len(layout.shape), layout.dialect
     separator = r"\s+" if dialect.separator == WHITESPACE else dialect.separator
+    if width == 1:
+        # This is how a missing sample is written where a blank line would be skipped.
+        body = body.replace('\n""\n', f"\n{_QUOTED_EMPTY}\n")
     widest = max(line.count(dialect.separator) for line in islice(io.StringIO(body[:9999]), 20))
     spare = 1 if dialect.separator == WHITESPACE else max(widest + 2 - width, 1)
     try:
@@ -110,14 +116,42 @@ def _column(cells: pd.Series, place: int, layout: Layout) -> Column:
         plain = cells.astype(str).str.strip().str.replace(layout.dialect.decimal, ".")
         numbers = pd.to_numeric(plain, errors="coerce")
     values = numbers.to_numpy(dtype=np.float64)
-    flaw = ""
     if len(bad := np.flatnonzero(np.isnan(values))):
         cell = cells.iloc[bad[0]]
-        found = "empty" if pd.isna(cell) else f"{str(cell)[:40]!r}, not a number (NaN)"
+        empty = pd.isna(cell) or cell == _QUOTED_EMPTY
+        found = "empty" if empty else f"{str(cell)[:40]!r}, not a number (NaN)"
         flaw = f"sample {bad[0] + 1} is {found}."
-    elif len(values) > 2 and abs(values[0] - values[1]) > _STRAY_FACTOR * np.ptp(values[1:]) > 0:
-        flaw = (
-            f"its first value, {values[0]:g}, is far outside all the others: a setting from the "
-            "preamble? Remove it, or put a header row under it."
-        )
+    else:
+        flaw = _stray_start(values) or _thousands_marks(values)
     return Column(layout.names[place], place + 1, values, flaw)
+
+
+def _stray_start(values: Array) -> str:
+    head, rest = values[:_STRAY_LINES], values[_STRAY_LINES:]
+    if len(rest) < _STRAY_LINES or not np.isfinite(values).all() or np.ptp(rest) == 0:
+        return ""
+    stray = head[np.abs(head - rest.mean()) > _STRAY_FACTOR * np.ptp(rest)]
+    if not len(stray):
+        return ""
+    return (
+        f"a value at its start, {stray[0]:g}, is far outside all the others: a setting from the "
+        "preamble? Remove it, or put a header row under it."
+    )
+
+
+def _thousands_marks(values: Array) -> str:
+    """Counts such as 37, 950 and 3,014: the marked ones read as decimals of at least 1."""
+    whole = values == np.round(values)
+    marked = np.abs(values[~whole])
+    if (
+        not len(marked)
+        or marked.min() < 1
+        or np.abs(values[whole]).max(initial=0) < 2 * marked.max()
+    ):
+        return ""
+    if not np.allclose(marked, marked.round(3), rtol=0, atol=1e-9):
+        return ""
+    return (
+        f"{marked[0]:.3f} among larger whole numbers is ambiguous: does its mark separate "
+        "thousands? Save the file without thousands separators."
+    )

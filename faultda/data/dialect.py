@@ -1,6 +1,7 @@
 """How a text recording is laid out: its separator, decimal mark, header and first row."""
 
 import csv
+import operator
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -9,7 +10,7 @@ from dataclasses import dataclass
 from faultda.errors import InputError
 
 WHITESPACE = " "
-_NUMBER = re.compile(r"[-+]?((\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?|nan|inf|infinity)", re.IGNORECASE)
+_NUMBER = re.compile(r"[-+]?((\d+\.?\d*|\d*[.,]\d+)(e[-+]?\d+)?|nan|inf|infinity)", re.IGNORECASE)
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[mµμun]?(s|sec|g|v|m/s(\^?2|²)?)|seconds?|volts?|-|", re.IGNORECASE
 )
@@ -24,7 +25,7 @@ class Dialect:
 
     def split(self, line: str) -> list[str]:
         if self.separator == WHITESPACE:
-            return [cell.strip('"') for cell in line.split()]
+            return [cell.strip('"') for cell in re.findall(r'"[^"]*"|\S+', line)]
         quoted = '"' in line
         cells = (
             next(csv.reader([line], delimiter=self.separator, skipinitialspace=True))
@@ -62,7 +63,7 @@ def find_dialect(sample: Sequence[str]) -> Dialect:
         clean = sum(all(row) for row in rows if len(row) > 1) > len(rows) / 2
         return sum(map(sum, rows)) + clean * 10**9 * (separator != ",")
 
-    separator = max((";", "\t", "|", WHITESPACE, ","), key=numbers_found)
+    separator = max((";", "\t", "|", ",", WHITESPACE), key=numbers_found)
     cells = [cell for line in sample for cell in Dialect(separator, ".").split(line)]
     commas = sum("," in cell and is_number(cell) for cell in cells)
     points = sum("." in cell and is_number(cell) for cell in cells)
@@ -80,7 +81,7 @@ def find_layout(top: Sequence[str], sample: Sequence[str]) -> Layout:
     shape = shapes.most_common(1)[0][0]
 
     lines = [(index, line) for index, line in enumerate(top) if dialect.split(line)]
-    fits = [dialect.shape(line) == shape for _, line in lines]
+    fits = [_has_the_numbers(dialect.shape(line), shape) for _, line in lines]
     start = next((i for i in range(len(fits)) if all(fits[i : i + _RUN])), None)
     if start is None and not lines:
         raise InputError(f"the first {len(top)} lines are blank.")
@@ -89,6 +90,8 @@ def find_layout(top: Sequence[str], sample: Sequence[str]) -> Layout:
         raise InputError(
             f"no rows of numbers start within the first {len(top)} lines; one is {odd[:60]!r}."
         )
+    if sum(fits[:start]) > max(_RUN, start / 4):
+        start = fits.index(True)  # too many to be preamble: samples, with flawed ones among them
     # Rows of numbers that run right up to one flawed row are samples too, and must not be lost.
     while start >= 2 and fits[start - 2] and _is_flawed_sample(dialect, lines, fits, start - 1):
         start -= 2
@@ -100,6 +103,11 @@ def find_layout(top: Sequence[str], sample: Sequence[str]) -> Layout:
         start += 1
     above = [line for _, line in lines[:start]]
     return Layout(dialect, shape, lines[start][0], _names(dialect, above, shape))
+
+
+def _has_the_numbers(row: tuple[bool, ...], shape: tuple[bool, ...]) -> bool:
+    """Other cells may hold anything: some oscilloscopes put settings beside the first samples."""
+    return len(row) == len(shape) and all(map(operator.ge, row, shape))
 
 
 def _is_flawed_sample(
@@ -140,11 +148,13 @@ def _commas_are_decimal(top: Sequence[str], sample: Sequence[str]) -> bool:
     if any(whole == "-0" or re.match(r"0\d|\d+[eE]", part) for whole, part in pairs):
         return True
     firsts = [int(whole) for whole, _ in pairs]
-    if firsts == sorted(set(firsts)) and len(firsts) > _RUN:
+    if firsts == sorted(firsts) and len(set(firsts)) > 2:
         return False
+    # A header says how many columns there are, but a title such as `Logger started` does not.
     words = [line for line in top[:50] if re.search(r"[^\W\d_]", line)]
-    if words:
-        return "," not in words[-1]
+    header = re.sub(r"\s*[(\[].*?[)\]]", "", words[-1]).strip() if words else " "
+    if "," in header or " " not in header:
+        return "," not in header
     raise InputError(
         f"a line such as {','.join(pairs[0])!r} is ambiguous: one number with a decimal comma, or "
         "two columns? Add a header row, or save with decimal points."
@@ -161,7 +171,21 @@ def _names(dialect: Dialect, above: Sequence[str], shape: tuple[bool, ...]) -> l
             cells = [line.strip('";, \t')]
         elif dialect.separator == WHITESPACE and len(cells) != len(shape):
             cells = re.findall(r'"[^"]*"|\S+(?:\s[(\[][^)\]]*[)\]])?', line)
-        if len(cells) >= len(shape) and not all(_UNIT.fullmatch(cell) for cell in cells):
-            names = [cell.strip('"') or n for cell, n in zip(cells, numbers, strict=False)]
-            return names if len(cells) == len(shape) or len(above) == 1 else numbers
+            if len(cells) != len(shape):
+                continue
+        # Instruments name further columns, such as Comment, that they leave empty.
+        named = [cell.strip('"') for cell in cells[: len(shape)]]
+        units = [bool(_UNIT.fullmatch(cell)) for cell in named]
+        if len(named) < len(shape) or any(map(is_number, cells)) or all(units):
+            continue
+        if not (any(units) and all(named) and _is_under_names(dialect, above, line)):
+            return [name or number for name, number in zip(named, numbers, strict=True)]
     return numbers
+
+
+def _is_under_names(dialect: Dialect, above: Sequence[str], line: str) -> bool:
+    """Whether `line` stands right under a row of as many names, and so holds their units."""
+    if len(above) < 2 or line.strip() != above[-1].strip():
+        return False
+    upper = dialect.shape(above[-2])
+    return len(upper) == len(dialect.split(line)) > 1 and not any(upper)

@@ -17,7 +17,7 @@ MANIFEST, CONFIG = "manifest.csv", "experiment.yaml"
 _NOT_CONDITIONS = ("file", "label", "rate_hz", "channel", "group")
 _MOST_WINDOWS = 50
 _ONE_CONDITION = """\
-# The files show one working condition, so this tests on later stretches of the training
+# No working conditions were found, so this tests on later stretches of the training
 # recordings. Add a column such as load to the manifest, and a domain for each value.
 """
 
@@ -45,6 +45,8 @@ def draft(
     if not rows:
         raise InputError(f"no readable recordings ({listing(READERS)}) in {folder}.")
     table = pd.DataFrame(rows).fillna("")
+    hint = "" if pattern else " If they are wrong, draft again with --pattern."
+    notify(f"{len(table)} recordings, with the labels: {listing(table['label'].unique())}.{hint}")
     if (table["rate_hz"] == "").any():
         notify(f"Fill in rate_hz in {MANIFEST}, or draft again with --rate: it is never assumed.")
     (folder / MANIFEST).write_text(as_csv(table) + "\n", encoding="utf-8")
@@ -55,7 +57,7 @@ def draft(
 def _described_files(
     folder: Path, pattern: str | None, notify: Callable[[str], None]
 ) -> list[dict[str, str]]:
-    """Without a pattern, a file's label is its folder's name, or else its own."""
+    """Without a pattern, a file's label is its top folder's name, or else its own."""
     matcher = _matcher(pattern) if pattern else None
     rows, unmatched = [], []
     for path in sorted(folder.rglob("*")):
@@ -64,7 +66,11 @@ def _described_files(
         if hidden or path.suffix.lower() not in READERS or not path.is_file():
             continue
         name = relative.as_posix()
-        row = {"file": name, "label": relative.parent.name or path.stem, "rate_hz": ""}
+        row = {
+            "file": name,
+            "label": relative.parts[0] if relative.parent.name else path.stem,
+            "rate_hz": "",
+        }
         if matcher is None:
             rows.append(row)
         elif match := matcher.fullmatch(name):
@@ -113,9 +119,20 @@ def _inspect(
     return len(contents.channel(channel).values)
 
 
+def _condition_column(table: pd.DataFrame) -> str | None:
+    """A column with several values that each cover several labels; a speed or load if one does."""
+    columns = [
+        column
+        for column in table.columns
+        if column not in _NOT_CONDITIONS
+        and table[column].nunique() > 1
+        and table.groupby(column)["label"].nunique().min() > 1
+    ]
+    return min(columns, key=lambda c: c not in ("rpm", "speed", "load"), default=None)
+
+
 def _config(table: pd.DataFrame, lengths: Sequence[int]) -> str:
-    varying = [c for c in table.columns if c not in _NOT_CONDITIONS and table[c].nunique() > 1]
-    column = varying[0] if varying else None
+    column = _condition_column(table)
     domains: dict[str, dict[str, str]] = {"all": {}}
     if column:
         values = sorted(table[column].unique(), key=lambda value: (len(value), value))

@@ -6,6 +6,7 @@ import struct
 import warnings
 import zipfile
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -17,7 +18,7 @@ from faultda.data.delimited import read_delimited
 from faultda.errors import InputError, listing, unknown
 from faultda.pair import Array
 
-TEXT_SUFFIXES = (".csv", ".txt", ".tsv", ".dat", ".asc")
+TEXT_SUFFIXES = (".csv", ".txt", ".tsv", ".dat", ".asc", ".lvm")
 #: Beside a longer array, one shorter than this is a setting (RPM, a calibration), not a signal.
 _SHORTEST_SIGNAL = 64
 _MOST_CHANNELS = 256
@@ -115,36 +116,44 @@ def _read_wav(path: Path) -> Contents:
 
 
 def _from_variables(variables: Mapping[str, Any]) -> Contents:
-    vectors = [vector for name, value in variables.items() for vector in _vectors(name, value)]
-    longest = max((len(values) for _, values in vectors), default=0)
-    kept = [pair for pair in vectors if len(pair[1]) >= min(longest, _SHORTEST_SIGNAL)]
-    return Contents([Column(name or str(n), n, values) for n, (name, values) in enumerate(kept, 1)])
+    found = [column for name, value in variables.items() for column in _columns(name, value)]
+    longest = max((len(column.values) for column in found), default=0)
+    kept = [column for column in found if len(column.values) >= min(longest, _SHORTEST_SIGNAL)]
+    if len(kept) == 1:
+        kept = [replace(kept[0], name=kept[0].name or "1", number=1)]
+    return Contents(kept)
 
 
-def _vectors(name: str, value: Any) -> Iterator[tuple[str, Array]]:
-    """Every real vector inside a variable, named by its path: `rig.accel`, `matrix.2`."""
-    parts: Any = None
+def _columns(name: str, value: Any) -> Iterator[Column]:
+    """Every vector inside a variable, named by its path: `rig.accel`, `matrix.2`."""
+    parts: Any = ()
     if isinstance(value, Mapping):
         parts = value.items()
     elif isinstance(value, list) and not all(map(np.isscalar, value)):
         parts = enumerate(value, 1)
     elif isinstance(value, np.ndarray) and value.dtype.names:
         parts = ((field, value[field]) for field in value.dtype.names)
-    elif isinstance(value, np.ndarray | list) and (array := np.squeeze(value)).size:
-        if array.dtype.kind == "c":
-            raise InputError(
-                f"{name or 'the array'} holds complex numbers, not a vibration signal."
-            )
-        if array.dtype.kind not in "fiu":
-            return
-        if array.ndim <= 1:
-            yield name, np.array(array, ndmin=1)
-        elif array.ndim == 2 and min(array.shape) <= _MOST_CHANNELS:
-            parts = enumerate(array.T if len(array) >= array.shape[1] else array, 1)
-        elif not name:
-            raise InputError(f"an array of shape {array.shape} is not one column for each channel.")
-    for key, part in parts or ():
-        yield from _vectors(f"{name}.{key}" if name else str(key), part)
+    elif isinstance(value, np.ndarray | list) and (array := np.squeeze(value)).dtype.kind in "fiuc":
+        yield from _array_columns(name, np.array(array, ndmin=1))
+    for key, part in parts:
+        yield from _columns(_path(name, key), part)
+
+
+def _array_columns(name: str, array: Array) -> Iterator[Column]:
+    if array.dtype.kind == "c":
+        yield Column(name, None, array.real.ravel(), "it holds complex numbers.")
+    elif array.ndim == 1:
+        yield Column(name, None, array)
+    elif array.ndim == 2 and min(array.shape) <= _MOST_CHANNELS:
+        for number, values in enumerate(array.T if len(array) >= array.shape[1] else array, 1):
+            yield Column(_path(name, number), number, values)
+    else:
+        flaw = f"its shape, {array.shape}, is not one column for each channel."
+        yield Column(name, None, array.ravel(), flaw)
+
+
+def _path(name: str, key: object) -> str:
+    return f"{name}.{key}" if name else str(key)
 
 
 READERS: dict[str, Callable[[Path], Contents]] = {

@@ -15,13 +15,13 @@ from faultda.data.text_files import read_text
 from faultda.errors import InputError, listing, located
 from faultda.settings import as_number
 
-REQUIRED = ("file", "label", "rate_hz")
 _TITLE_ROWS = 50
 
 
-def read_manifest(path: Path, labelled: bool = True) -> Catalog:
-    """With `labelled=False` the label column is neither needed nor read."""
-    required = [column for column in REQUIRED if labelled or column != "label"]
+def read_manifest(path: Path, labelled: bool = True, rate_hz: float | None = None) -> Catalog:
+    """With `labelled=False` the label column is neither needed nor read. `rate_hz` serves the
+    rows that give none."""
+    required = ["file", *["label"] * labelled, *["rate_hz"] * (rate_hz is None)]
     spellings: dict[str, str] = {}
     recordings = []
     with located(path):
@@ -31,16 +31,18 @@ def read_manifest(path: Path, labelled: bool = True) -> Catalog:
                     if not row[column]:
                         raise InputError(f"the {column} cell is empty.")
                 label = unicodedata.normalize("NFC", row["label"]) if labelled else ""
-                row["label"] = spellings.setdefault(folded(label), label)
-                recordings.append(_recording(row, path.parent))
+                row["label"] = spellings.setdefault(
+                    re.sub(r"^(\d+)\.0$", r"\1", folded(label)), label
+                )
+                recordings.append(_recording(row, path.parent, rate_hz or 0))
         if not recordings:
             raise InputError("the manifest lists no recordings.")
     return Catalog(path.name, tuple(recordings))
 
 
-def _recording(row: dict[str, str], folder: Path) -> Recording:
+def _recording(row: dict[str, str], folder: Path, default_rate_hz: float) -> Recording:
     name = row["file"] = row["file"].replace("\\", "/")
-    rate_hz = _quantity(row, "rate_hz", "hz")
+    rate_hz = _quantity(row, "rate_hz", "hz") if row.get("rate_hz") else default_rate_hz
     rpm = _quantity(row, "rpm", "rpm") if row.get("rpm") else None
     channels = (row["channel"],) if row.get("channel") else ()
     return Recording(name, _locate(folder, name), row["label"], rate_hz, rpm, channels, columns=row)

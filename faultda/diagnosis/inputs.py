@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from faultda.data.catalog import Recording
 from faultda.data.columns import Contents
 from faultda.data.files import missing, require_obtainable
@@ -12,7 +14,9 @@ from faultda.data.formats import read_file
 from faultda.data.manifest import read_manifest
 from faultda.data.signals import FlatChannel, Signal, load_signals, pick_signal, rate_notice
 from faultda.errors import InputError, located
+from faultda.pair import Array
 
+_DEAD_LEVELS = 3
 Notify = Callable[[str], None]
 
 
@@ -41,7 +45,7 @@ def new_recordings(
     if manifest is None:
         recordings = [Recording(str(file), Path(file), "", rate_hz or 0, rpm) for file in files]
     else:
-        listed = read_manifest(manifest, labelled=False).recordings
+        listed = read_manifest(manifest, labelled=False, rate_hz=rate_hz).recordings
         recordings = [replace(recording, rpm=recording.rpm or rpm) for recording in listed]
     require_obtainable(missing(recordings))
     return recordings
@@ -62,9 +66,15 @@ def read_new(
         if notice := rate_notice(contents, recording):
             notify(notice)
         try:
-            return pick_signal(contents, recording)
+            signal = pick_signal(contents, recording)
         except FlatChannel:
             return None
+    return None if any(map(_flickers, signal.samples)) else signal
+
+
+def _flickers(samples: Array) -> bool:
+    """A converter with nothing on it toggles its lowest bit or two."""
+    return len(np.unique(samples)) <= _DEAD_LEVELS
 
 
 def _training_channel(training: Sequence[Recording], contents: Contents) -> tuple[str, ...]:

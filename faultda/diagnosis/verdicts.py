@@ -1,10 +1,11 @@
 """From recordings to one verdict for each."""
 
 import logging
+import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,8 +14,9 @@ from threadpoolctl import threadpool_limits
 from faultda.data.catalog import Recording
 from faultda.data.sampling import SHORTEST_WINDOW, sensible_window
 from faultda.data.signals import Signal
+from faultda.diagnosis.familiarity import is_familiar
 from faultda.diagnosis.inputs import Notify, new_recordings, read_new, read_training
-from faultda.diagnosis.profiles import Profile, is_familiar, profile
+from faultda.diagnosis.profiles import Profile, profile
 from faultda.errors import InputError, located
 from faultda.methods import Auto
 from faultda.pair import Array, DomainPair
@@ -24,6 +26,8 @@ UNKNOWN = "unknown"
 _SAME_SPEED = 1.1
 _log = logging.getLogger("faultda")
 Verdict = dict[str, Any]
+Verdicts = dict[Recording, Verdict]
+Signals = Mapping[Recording, Signal]
 
 
 def diagnose(
@@ -55,69 +59,84 @@ def diagnose(
     verdicts = dict.fromkeys(signals, _flagged("dead"))
     # The matrices are small: more threads gain nothing, and on a busy machine lose much.
     with threadpool_limits(1):
-        for condition in _conditions(live):
-            verdicts |= judge(training, condition, fault_orders or {})
+        verdicts |= judge(training, live, fault_orders or {})
     return pd.DataFrame([{"file": r.name} | verdicts[r] for r in recordings])
 
 
-def _conditions(signals: Mapping[Recording, Signal]) -> Iterator[dict[Recording, Signal]]:
-    """Adaptation looks for one common shift, so each speed and sampling rate gets its own."""
-    groups: dict[tuple[float, float], dict[Recording, Signal]] = defaultdict(dict)
+class Setting(NamedTuple):
+    """How one new recording is analysed. No other new recording has a say in it."""
+
+    rate_hz: float
+    window: int
+    uses_rpm: bool
+
+
+def judge(training: Signals, new: Signals, fault_orders: Mapping[str, float]) -> Verdicts:
+    """Adaptation looks for one common shift, so each speed and each setting gets its own."""
+    groups: dict[tuple[Setting, float], dict[Recording, Signal]] = defaultdict(dict)
     slowest = 0.0
-    for recording in sorted(signals, key=lambda r: (r.rpm or 0, signals[r].identity)):
+    for recording in sorted(new, key=lambda r: (r.rpm or 0, new[r].identity)):
         if (recording.rpm or 0) > _SAME_SPEED * slowest:
             slowest = recording.rpm or 0
-        groups[slowest, signals[recording].rate_hz][recording] = signals[recording]
-    yield from groups.values()
+        setting = _setting(training, recording, new[recording], slowest)
+        groups[setting, slowest][recording] = new[recording]
 
-
-def judge(
-    training: Mapping[Recording, Signal],
-    new: Mapping[Recording, Signal],
-    fault_orders: Mapping[str, float],
-) -> dict[Recording, Verdict]:
-    """Verdicts on new recordings of one working condition."""
-    profiles = _profiles([*training.items(), *new.items()], fault_orders)
-    known, fresh = profiles[: len(training)], dict(zip(new, profiles[len(training) :], strict=True))
-    # What is unlike the training data must not sway how the others are named.
-    familiar = {r: found for r, found in fresh.items() if is_familiar(found, known)}
-    verdicts = dict.fromkeys(new, _flagged("unfamiliar"))
-    if familiar:
-        labels = np.repeat([r.label for r in training], [len(p.features) for p in known])
-        features = np.vstack([p.features for p in (*known, *familiar.values())])
-        model = Auto().fit_pair(DomainPair(features, labels, blocks=known[0].blocks))
-        for recording, found in familiar.items():
-            verdicts[recording] = _named(model.classes_, model.predict_proba(found.features))
+    known: dict[Setting, dict[Recording, Profile]] = {}
+    verdicts: Verdicts = {}
+    for (setting, _), group in groups.items():
+        if setting not in known:
+            known[setting] = _profiles(training, setting, fault_orders)
+        verdicts |= _adapt(known[setting], _profiles(group, setting, fault_orders))
     return verdicts
 
 
+def _setting(training: Signals, recording: Recording, signal: Signal, rpm: float) -> Setting:
+    signals = {**training, recording: signal}
+    rate_hz = min(s.rate_hz for s in signals.values())
+    lengths = {r: int(s.samples.shape[1] * rate_hz / s.rate_hz) for r, s in signals.items()}
+    if lengths[shortest := min(lengths, key=lengths.__getitem__)] < SHORTEST_WINDOW:
+        raise InputError(
+            f"{shortest.name}: {lengths[shortest]} samples at {rate_hz:g} Hz are shorter than the "
+            f"shortest window, of {SHORTEST_WINDOW}."
+        )
+    slowest = min(rpm, *(r.rpm or 0 for r in training))
+    window = sensible_window(rate_hz, slowest, min(lengths[r] for r in training))
+    window = min(window, max(2 ** int(math.log2(lengths[recording] / 2)), SHORTEST_WINDOW))
+    return Setting(rate_hz, window, uses_rpm=slowest > 0)
+
+
 def _profiles(
-    signals: Sequence[tuple[Recording, Signal]], fault_orders: Mapping[str, float]
-) -> list[Profile]:
-    rate_hz = min(signal.rate_hz for _, signal in signals)
-    resampled = []
-    for recording, signal in signals:
+    signals: Signals, setting: Setting, fault_orders: Mapping[str, float]
+) -> dict[Recording, Profile]:
+    profiles = {}
+    for recording, signal in signals.items():
+        rpm = recording.rpm if setting.uses_rpm else None
         with located(recording.name):
-            resampled.append(signal := signal.at_rate(rate_hz))
-            if signal.samples.shape[1] < SHORTEST_WINDOW:
-                raise InputError(
-                    f"{signal.samples.shape[1]} samples at {rate_hz:g} Hz are shorter than the "
-                    f"shortest window, of {SHORTEST_WINDOW}."
-                )
-    speeds = [recording.rpm for recording, _ in signals]
-    slowest = min(filter(None, speeds)) if all(speeds) else None
-    window = sensible_window(rate_hz, slowest, min(s.samples.shape[1] for s in resampled))
-    return [
-        profile(signal, window, rpm if slowest else None, fault_orders)
-        for signal, rpm in zip(resampled, speeds, strict=True)
-    ]
+            resampled = signal.at_rate(setting.rate_hz)
+            profiles[recording] = profile(resampled, setting.window, rpm, fault_orders)
+    return profiles
 
 
-def _named(classes: Array, window_probabilities: Array) -> Verdict:
+def _adapt(known: Mapping[Recording, Profile], new: Mapping[Recording, Profile]) -> Verdicts:
+    # What is unlike the training data must not sway how the others are named.
+    signatures = [old.signatures for old in known.values()]
+    familiar = {r: found for r, found in new.items() if is_familiar(found.signatures, signatures)}
+    verdicts = dict.fromkeys(new, _flagged("unfamiliar"))
+    if familiar:
+        labels = np.repeat([r.label for r in known], [len(p.features) for p in known.values()])
+        profiles = [*known.values(), *familiar.values()]
+        features = np.vstack([found.features for found in profiles])
+        model = Auto().fit_pair(DomainPair(features, labels, blocks=profiles[0].blocks))
+        for recording, found in familiar.items():
+            shares = model.predict_proba(found.features).mean(axis=0)
+            verdicts[recording] = _named(model.classes_, shares, found.distinct_windows)
+    return verdicts
+
+
+def _named(classes: Array, shares: Array, windows: int) -> Verdict:
     # One undecided window is counted in, so that a short recording cannot claim certainty.
-    totals = window_probabilities.sum(axis=0)
-    confidence = (totals + 1 / len(classes)) / (len(window_probabilities) + 1)
-    best, second = np.argsort(-totals, kind="stable")[:2]
+    confidence = (shares * windows + 1 / len(classes)) / (windows + 1)
+    best, second = np.argsort(-shares, kind="stable")[:2]
     return {
         "label": str(classes[best]),
         "confidence": round(float(confidence[best]), 3),

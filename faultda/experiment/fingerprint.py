@@ -1,8 +1,10 @@
 """Digests of settings and code: a stored trial is reused only under the same ones."""
 
+import dis
 import hashlib
 import importlib.util
 import inspect
+import itertools
 import json
 import re
 import sys
@@ -22,6 +24,7 @@ _IMPORT = re.compile(
     r"^[ \t]*(?:from +([.\w]+) +import +(\([^)]*\)|.*)|import +(.*))", flags=re.MULTILINE
 )
 _TYPE_CHECKING_BLOCK = re.compile(r"^if TYPE_CHECKING:\n(?:[ \t]+.*\n)+", flags=re.MULTILINE)
+_IN_PLACE = {("SWAP", "STORE_ATTR"), ("BINARY_OP", "STORE_DEREF")}
 
 
 def digest(description: Any) -> str:
@@ -70,22 +73,22 @@ class Fingerprints:
             self._files[path] = digest(text), list(imports)
         return self._files[path]
 
-    def describe(self, value: Any, within: tuple[int, ...] = ()) -> Any:
+    def describe(self, value: Any, seen: dict[int, Any] | None = None) -> Any:
         """Plain data that changes whenever the value's state or code does."""
+        seen = {} if seen is None else seen
         if value is None or isinstance(value, bool | int | float | str | bytes | np.generic):
             return repr(value)
-        if id(value) in within:
-            return "itself"
-        within = (*within, id(value))
         if isinstance(value, np.ndarray) and value.dtype != object:
             return [value.shape, str(value.dtype), hashlib.sha256(value.tobytes()).hexdigest()]
         if isinstance(value, set | frozenset):
-            return sorted(json.dumps(self.describe(item, within)) for item in value)
+            return sorted(json.dumps(self.describe(item, dict(seen))) for item in value)
         if isinstance(value, ModuleType):
             return value.__name__
-        if isinstance(value, type | FunctionType) and value.__module__ in sys.stdlib_module_names:
-            return value.__qualname__
-        return [self.describe(part, within) for part in self._parts(value)]
+        if not isinstance(value, tuple):
+            if id(value) in seen:
+                return "as before"
+            seen[id(value)] = value  # held, so that no other object takes its id
+        return [self.describe(part, seen) for part in self._parts(value)]
 
     def _parts(self, value: Any) -> list[Any]:
         if isinstance(value, list | tuple):
@@ -96,55 +99,64 @@ class Fingerprints:
             return [value.co_code, value.co_names, value.co_consts]
         if isinstance(value, type | FunctionType):
             return [value.__qualname__, *self._code(value)]
-        if isinstance(value, staticmethod | classmethod | property):
-            return [getattr(value, "fget", None) or value.__func__]  # type: ignore[union-attr]
-        if isinstance(value, np.ufunc):
-            return [value.__name__]
+        if wrapped := getattr(value, "__wrapped__", None) or getattr(value, "fget", None):
+            return [wrapped]
         try:
             recipe = value.__reduce_ex__(2)
-        except TypeError:
-            return [type(value)]
+        except Exception:
+            return [type(value)]  # it cannot be pickled, so it never reaches a worker by value
         if isinstance(recipe, str):
             return [recipe]
         return [list(part) if isinstance(part, Iterator) else part for part in recipe]
 
     def _code(self, owner: Any) -> list[Any]:
-        module = sys.modules.get(owner.__module__)
-        file = getattr(module, "__file__", None)
-        if file and _is_library(Path(file)) and not hasattr(owner, "predict"):
-            return [_version_of(owner.__module__)]
-        if file and _is_library(Path(file)) and owner.__module__.startswith("sklearn."):
+        home = owner.__module__ or ""
+        file = getattr(sys.modules.get(home), "__file__", None)
+        if home.partition(".")[0] in sys.stdlib_module_names - {"__main__"}:
             return []
-        source = self.module(owner.__module__)
-        if file and (Path(file).is_relative_to(_PACKAGE) or _is_library(Path(file))):
-            return [source]
+        if file and _is_library(Path(file)):
+            is_method = hasattr(owner, "predict") and not home.startswith("sklearn.")
+            return [self.module(home) if is_method else _version_of(home)]
+        if file and Path(file).is_relative_to(_PACKAGE):
+            return [self.module(home)]
         # What is loaded can differ from the file, and a notebook has no file at all.
-        on_file = bool(file) and owner.__module__ != "__main__"
-        if isinstance(owner, type):
-            members = {k: v for k, v in vars(owner).items() if k == "__init__" or k[:2] != "__"}
-            return [source, owner.__bases__, _relevant(members, on_file)]
-        used = {n: owner.__globals__[n] for n in _names(owner.__code__) if n in owner.__globals__}
-        enclosed = inspect.getclosurevars(owner).nonlocals
-        defaults = owner.__defaults__, owner.__kwdefaults__
-        return [
-            source,
-            owner.__code__,
-            defaults,
-            _relevant(used, on_file),
-            _relevant(enclosed, False),
-        ]
+        return [self.module(home), *_loaded_code(owner)]
 
 
-def _relevant(members: Any, on_file: bool) -> dict[str, Any]:
-    """Code always counts. Constants count where no source file already holds them."""
-    code = (type, FunctionType, staticmethod, classmethod, property)
-    constants = () if on_file else (bool, int, float, str, tuple, dict, np.ndarray, ModuleType)
-    return {name: value for name, value in members.items() if isinstance(value, code + constants)}
+def _loaded_code(owner: Any) -> list[Any]:
+    """A class's members, or a function's code and all that it refers to; but not the counters
+    and logs that this code itself writes to, which change from run to run."""
+    if isinstance(owner, type):
+        functions = [member for member in vars(owner).values() if isinstance(member, FunctionType)]
+        written = set().union(*(_written(function.__code__) for function in functions))
+        members = {
+            name: member
+            for name, member in vars(owner).items()
+            if isinstance(member, FunctionType) or not (name.startswith("__") or name in written)
+        }
+        return [owner.__bases__, members]
+    code, written = owner.__code__, _written(owner.__code__)
+    named = {step.argval for step in _instructions(code) if step.opname == "LOAD_GLOBAL"}
+    used = {name: owner.__globals__[name] for name in named & owner.__globals__.keys()}
+    used |= inspect.getclosurevars(owner).nonlocals
+    read = {name: value for name, value in used.items() if name not in written}
+    return [code, owner.__defaults__, owner.__kwdefaults__, read]
 
 
-def _names(code: CodeType) -> set[str]:
-    inner = (_names(constant) for constant in code.co_consts if isinstance(constant, CodeType))
-    return set(code.co_names).union(*inner)
+def _instructions(code: CodeType) -> list[dis.Instruction]:
+    inner = [_instructions(const) for const in code.co_consts if isinstance(const, CodeType)]
+    return [*dis.get_instructions(code), *itertools.chain(*inner)]
+
+
+def _written(code: CodeType) -> set[str]:
+    """Names that the code appends to, declares global, or adds to in place."""
+    written = set()
+    for before, step in itertools.pairwise(_instructions(code)):
+        if step.argval == "append" and isinstance(before.argval, str):
+            written.add(before.argval)
+        elif step.opname == "STORE_GLOBAL" or (before.opname, step.opname) in _IN_PLACE:
+            written.add(step.argval)
+    return written
 
 
 def _version_of(module: str) -> str:
@@ -182,9 +194,10 @@ def _user_folder(top: str = "") -> Path | None:
         spec = importlib.util.find_spec(top)
     except ValueError:
         return None
-    if spec is None or not spec.origin or _is_library(origin := Path(spec.origin)):
+    places = [*(spec.submodule_search_locations or [spec.origin or ""])] if spec else [""]
+    if not places[0] or _is_library(Path(places[0])):
         return None
-    return origin.parents[origin.name == "__init__.py"]
+    return Path(places[0]).parent
 
 
 def _deepest_module(folder: Path, parts: list[str]) -> list[Path]:

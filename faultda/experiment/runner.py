@@ -116,8 +116,8 @@ class Run:
         dropped = _cells(stored.plan) - _cells(plan) if stored.plan else set()
         if count := sum(key[:2] in dropped for key in stored.trials):
             self._notify(
-                f"{count:,} stored fits belong to other settings, data or code. They stay in "
-                f"{self.store.path}, but not in this table."
+                f"{count:,} stored fits belong to other settings, tasks, data or code. They stay "
+                f"in {self.store.path}, but not in this table."
             )
 
     def _compute(

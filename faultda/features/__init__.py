@@ -3,6 +3,7 @@
 from faultda.features.bands import Bands
 from faultda.features.base import Extractor, Step, Transformer, Windows
 from faultda.features.envelope import Envelope
+from faultda.features.orders import Orders
 from faultda.features.psffc import PSFFC
 from faultda.features.scaling import L2Norm, MinMax, Standardise
 from faultda.features.spectrum import FFT
@@ -19,6 +20,7 @@ __all__ = [
     "Extractor",
     "L2Norm",
     "MinMax",
+    "Orders",
     "Standardise",
     "Step",
     "Transformer",
@@ -31,6 +33,7 @@ STEPS: dict[str, type[Step]] = {
     "wpt": WPT,
     "bands": Bands,
     "envelope": Envelope,
+    "orders": Orders,
     "l2norm": L2Norm,
     "minmax": MinMax,
     "standardise": Standardise,

@@ -28,6 +28,11 @@ class Windows:
         """The samples as (n, channels, length)."""
         return self.samples.reshape(len(self), -1, self.samples.shape[-1])
 
+    def bins_an_order(self) -> Array:
+        """Fourier bins from one shaft order to the next, of shape (n, 1)."""
+        assert self.rpm is not None
+        return self.samples.shape[-1] / self.rate_hz * self.rpm[:, None] / 60
+
     def single_channel(self, rows: slice, channel: int) -> "Windows":
         return Windows(
             self.channels()[rows, channel].astype(np.float64),

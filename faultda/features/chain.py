@@ -44,7 +44,9 @@ def preprocess(
         if not extractors:
             blocks = [windows.samples.reshape(len(windows), -1).astype(np.float64)]
         elif not blocks:
-            raise InputError("the preprocessing gives no features; envelope needs the rpm.")
+            raise InputError(
+                "the preprocessing gives no features; envelope and orders need the rpm."
+            )
         X, numbers = side_by_side(blocks)
         return DomainPair(X, y_source, memo, numbers)
 

@@ -18,7 +18,7 @@ class Envelope(Extractor):
     """The log envelope spectrum in quarter shaft orders, and its peaks at the bearing's fault
     orders where those are known. Without a shaft speed it gives no features."""
 
-    orders: Annotated[int, Field(ge=1, le=200, description="The highest shaft order.")] = 20
+    highest: Annotated[int, Field(ge=1, le=200, description="The highest shaft order.")] = 20
 
     def _extract(self, windows: Windows) -> list[Array]:
         from scipy.ndimage import uniform_filter1d
@@ -26,11 +26,11 @@ class Envelope(Extractor):
         if windows.rpm is None:
             return []
         length = windows.samples.shape[1]
-        one_order = _POINTS_A_BIN * length / windows.rate_hz * windows.rpm[:, None] / 60
+        one_order = _POINTS_A_BIN * windows.bins_an_order()
         spectrum = np.fft.rfft(standardised_rows(windows.samples))
         # Flattened first, so that no one resonance decides the envelope.
         level = uniform_filter1d(np.log(power_spectrum(windows.samples)), max(9, length // 64))
-        edges = one_order * np.arange(1.5, 4 * self.orders + 2) / 4
+        edges = one_order * np.arange(1.5, 4 * self.highest + 2) / 4
         bands = log_band_means(_envelope_power(spectrum * np.exp(-level / 2)), edges)
         blocks = [bands - bands.mean(axis=1, keepdims=True)]
         if windows.fault_orders:

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 
 from faultda.data.names import find_name
-from faultda.errors import InputError
+from faultda.errors import InputError, located
 from faultda.report.results import Results
 
 #: With fewer tasks, no outcome of a two-sided Wilcoxon test reaches p < 0.05.
@@ -48,7 +48,8 @@ def method_scores(results: Results, metric: str, baseline: str | None = None) ->
 
 
 def _shown_name(results: Results, name: str) -> str:
-    found = find_name("baseline", name, results.method_choices())
+    with located(results.name):
+        found = find_name("baseline", name, results.method_choices())
     shown = [found] if found in results.methods else results.only([found]).methods
     if len(shown) > 1:
         raise InputError(f"the baseline '{name}' is a sweep; name one point, such as '{shown[0]}'.")

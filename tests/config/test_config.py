@@ -102,6 +102,8 @@ def test_labels_stay_text():
         ("ridge: 0.001", "grid: {component: [1]}", "grid: unknown setting 'component'"),
         ("ridge: 0.001", "grid: {ridge: 1}", "should be a list"),
         ("ridge: 0.001", "select: oracle", "needs a grid"),
+        ("load: 1", "load:1", "needs a space after its colon"),
+        ("ridge: 0.001}", "grid: {ridge: [1]}}\nvary: {methods.M.ridge: [2]}", "sets 'ridge' too"),
         ("A->B", "A->Z", "tasks: unknown domain 'Z'"),
         ("A->B", "A to B", "not a task"),
         ("[A->B]", "[A->B", "line 1., column .*not valid YAML"),

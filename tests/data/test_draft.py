@@ -18,6 +18,15 @@ def test_a_drafted_config_runs(cli):
     assert "rpm_1200" in cli("run", "rig/experiment.yaml", "--trials", 1).stdout
 
 
+def test_measured_speeds_do_not_become_domains_of_one_class(cli):
+    for number, label in enumerate(TONES_HZ):
+        for take in (0, 1):
+            np.save(f"{label}_{1790 + 2 * number + take}.npy", tone(label, take))
+    drafted = cli("init", ".", "--pattern", "{label}_{rpm}.npy", "--rate", RATE_HZ)
+    assert "labels: healthy, inner, outer" in drafted.stderr
+    cli("run", "experiment.yaml", "--dry-run")
+
+
 def test_folders_give_labels_and_wav_gives_its_rate(cli):
     for label in TONES_HZ:
         Path("rig", label).mkdir(parents=True)

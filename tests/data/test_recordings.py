@@ -88,6 +88,10 @@ FORMS = {
     "row vectors with names": rows(["time", "accel"], *zip(TIME, X, strict=True)),
     "full-width digits": rows(TIME, X).replace("0", "０", 3),
     "preamble of words and a pair": "Operator,A\nRate,1000\n" + rows(TIME, X),
+    "settings beside the first samples": "Record Length,600,," + rows(TIME, X, end="\n,,,")[:-3],
+    "durations": ",accel\n" + rows([f"0 days 00:00:{t:06.3f}" for t in TIME], X),
+    "quoted timestamps": rows([f'"2026-03-01 10:00:{t:06.3f}"' for t in TIME], X, sep=" "),
+    "constant conditions": "accel,rpm,label\n" + rows(X, [1797] * 600, [2] * 600),
     "typographic minus": rows(X).replace("-", "−"),
 }
 
@@ -120,9 +124,31 @@ def test_a_channel_by_name_or_number(channel):
     assert_clean(load_text("Time (s) Tacho Accel (g)\n" + rows(TIME, OTHER, X, sep=" "), channel))
 
 
+@pytest.mark.parametrize(
+    "header",
+    [
+        "X_Value,Tacho,AccY,Comment",
+        "t,Tacho,AccY\nms,rpm,m/s2",
+        "X,Tacho,AccY,Start\nSequence,Volt,Volt,-0.006",
+    ],
+)
+def test_names_are_found_in_instrument_headers(header):
+    assert_clean(load_text(f"{header}\n" + rows(TIME, OTHER, X), "AccY"))
+
+
+def test_a_number_means_the_column_of_a_matrix_whatever_else_the_file_holds():
+    savemat("x.mat", {"t": TIME, "spectrum": 1j * OTHER, "data": np.c_[OTHER, X]})
+    assert_clean(load("x.mat", "2"))
+    savemat("x.mat", {"segments": np.ones((300, 300)), "speed": OTHER})
+    with pytest.raises(InputError, match="several signals"):
+        load("x.mat")
+
+
 def test_whole_numbers_in_two_columns_are_not_decimal_commas():
     counts = (X * 1000).astype(int)
     assert_clean(load_text(rows(range(600), counts + 5000)) / 1000, counts / 1000)
+    coarse_clock = "Logger started\n" + rows(np.arange(600) // 5, counts + 5000)
+    assert_clean(load_text(coarse_clock) / 1000, counts / 1000)
 
 
 def with_cell(row, cell):
@@ -145,8 +171,13 @@ def with_cell(row, cell):
         ("time,accel\n" + with_cell(0, ""), "sample 1 is empty"),
         ("time,accel\n" + with_cell(0, "#DIV/0!"), "sample 1 is '#DIV/0!'"),
         ("accel\nn/a\n" + rows(X), "sample 1 is 'n/a'"),
-        ("Rate\n1000\n" + rows(X), "first value, 1000, is far outside"),
+        ("Rate\n1000\n" + rows(X), "1000, is far outside"),
         (rows([f"({-x})" if x < 0 else x for x in X]), r"'\(0\.\d+\)'"),
+        ("12000\n3000\n" + rows(X), "12000, is far outside"),
+        ("a\n" + rows([*X[:9], '""', *X[9:]]), "sample 10 is empty"),
+        (rows([f'"{round(400 * x):,}"' for x in [*X[:-1], 4]]), "thousands"),
+        (rows([f"{round(400 * x):_}".replace("_", ".") for x in X]), "thousands"),
+        ("Logger v2\n" + rows(range(900, 300, -1), range(1001, 1601)), "ambiguous"),
         (with_cell(300, ""), "sample 301 is empty"),
         (with_cell(300, "inf"), "sample 301 is inf"),
         (with_cell(300, "1,2"), "more cells"),

@@ -79,6 +79,35 @@ def test_a_rig_whose_floor_is_flat_still_knows_its_own():
     assert labels(["new.npy", "noise.npy"], rate_hz=8000) == ["b", "unknown"]
 
 
+@pytest.mark.parametrize("rpm", [1800, 1750, 1500])
+def test_a_rig_of_impacts_and_a_strong_shaft_tone_is_known_at_other_speeds(rpm):
+    def record(order, rpm):
+        turns = np.arange(60_000) / 12000 * rpm / 60
+        impacts = np.diff(np.floor(order * turns), prepend=0)
+        noise = np.random.default_rng([rpm, int(order)]).normal(size=60_000)
+        return lfilter([3], [1, 0, 0.88], impacts) + np.sin(2 * np.pi * turns) + 0.3 * noise
+
+    orders = {"normal": 0, "outer": 3.585, "inner": 5.415}
+    for label, order in orders.items():
+        np.save(label, record(order, 1801))
+        np.save(f"new_{label}", record(order, rpm))
+    np.save("hum", np.sin(np.arange(60_000) / 38) + NOISE / 100)
+    np.save("flicker", (NOISE > 0).astype(int))
+    rows = [f"{label}.npy,{label},12000,1801" for label in orders]
+    Path("train.csv").write_text("\n".join(["file,label,rate_hz,rpm", *rows]))
+    files = [*(f"new_{label}.npy" for label in orders), "hum.npy", "flicker.npy"]
+    assert labels(files, rate_hz=12000, rpm=rpm) == [*orders, "unknown", "unknown"]
+
+
+def test_a_short_clip_changes_no_other_verdict_and_claims_less():
+    np.save("clip.npy", np.load(NEW[1])[:600])
+    alone, with_clip = (
+        faultda.diagnose("train.csv", f, **KNOWN) for f in (NEW, [*NEW, "clip.npy"])
+    )
+    assert with_clip[:4].equals(alone)
+    assert with_clip["confidence"][4] < 0.85
+
+
 def test_the_channel_is_the_training_one_and_never_a_guess():
     savemat("both.mat", {"tacho": NOISE, "accel": np.load(NEW[1])})
     savemat("other.mat", {"fan_end": np.load(NEW[1])})
@@ -104,6 +133,8 @@ def test_the_command_in_every_format(cli):
 def test_a_test_manifests_labels_are_not_read(cli):
     Path("new.csv").write_text("file,rate_hz,label\n" + "\n".join(f"{f},12000,ball" for f in NEW))
     assert labels((), test="new.csv", rpm=1650) == LABELS
+    Path("new.csv").write_text("\n".join(["file", *NEW]))
+    assert labels((), test="new.csv", **KNOWN) == LABELS
 
 
 def test_the_rate_is_never_assumed(cli):

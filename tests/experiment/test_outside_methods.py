@@ -8,11 +8,12 @@ import pytest
 from rigs import COMMAND, ROOT, run, save, scores
 
 import faultda
+from faultda.experiment.fingerprint import Fingerprints
 from faultda.methods import TCA
 
 SOURCE = """\
 import numpy as np
-from choice import PLACE
+from helpers.choice import PLACE
 
 class Constant:
     def fit(self, X_source, y_source, X_target):
@@ -48,7 +49,8 @@ def test_editing_a_method_or_its_helper_makes_its_trials_stale(rig, where):
     )
 
     def fits_after(source, place):
-        Path("choice.py").write_text(f"PLACE = {place}")
+        Path("helpers").mkdir(exist_ok=True)
+        Path("helpers/choice.py").write_text(f"PLACE = {place}")
         Path("mine.py").write_text(source)
         Path("main.py").write_text((source if where == "script" else "from mine import *\n") + call)
         subprocess.run([sys.executable, "-B", "main.py"], check=True, capture_output=True)
@@ -67,11 +69,41 @@ def test_editing_a_method_or_its_helper_makes_its_trials_stale(rig, where):
 def test_a_class_redefined_in_a_notebook_is_stale(rig):
     def define(place):
         cell = {"__name__": "notebook"}
-        exec(SOURCE.replace("from choice import PLACE", f"PLACE = {place}"), cell)
+        exec(SOURCE.replace("from helpers.choice import PLACE", f"PLACE = {place}"), cell)
         run(rig, methods={"Mine": cell["Constant"]()}, only=["Mine"])
         return len(Path("fits.log").read_text())
 
     assert [define(0), define(0), define(1)] == [4, 4, 8]
+
+
+@pytest.mark.parametrize(
+    "definition",
+    [
+        "HELD = [{}]",
+        "from sklearn.svm import SVC; HELD = SVC(C={})",
+        "import functools; HELD = functools.partial(max, {})",
+        "import functools; HELD = functools.lru_cache(lambda: {})",
+        "class Kernel:\n  def __call__(self): return {}\nHELD = Kernel()",
+        "class HELD: weights = [{}]",
+        "def outer(values): return lambda: values\nHELD = outer([{}])",
+    ],
+)
+def test_whatever_a_notebook_method_refers_to_counts(definition):
+    def fingerprint(value):
+        cell = {"__name__": "notebook"}
+        exec(definition.format(value) + "\nclass Mine:\n  def fit(self): return HELD", cell)
+        return Fingerprints().describe(cell["Mine"]())
+
+    assert fingerprint(1) == fingerprint(1) != fingerprint(2)
+
+
+def test_a_methods_own_counters_and_logs_do_not_make_it_stale():
+    cell = {"__name__": "notebook"}
+    body = "global TOTAL; TOTAL += 1; LOG.append(1); Mine.calls += 1"
+    exec(f"TOTAL, LOG = 0, []\nclass Mine:\n  calls = 0\n  def fit(self): {body}", cell)
+    before = Fingerprints().describe(cell["Mine"]())
+    cell["Mine"]().fit()
+    assert Fingerprints().describe(cell["Mine"]()) == before
 
 
 class Broken:

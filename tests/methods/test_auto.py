@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 from rigs import run
 from scipy.linalg import fractional_matrix_power
 
-from faultda.features import Bands, Envelope, Windows
+from faultda.features import Bands, Envelope, Orders, Windows
 from faultda.features.power import band_means
 from faultda.methods import Auto
 from faultda.methods.auto.whitening import Whitener
@@ -73,6 +73,8 @@ def test_the_envelope_peaks_at_the_same_order_at_any_speed(rpm):
     spectrum, peaks = Envelope().extract_blocks(Windows(x, 12000, np.array([rpm]), orders))
     assert (spectrum.argmax() + 2) / 4 == 3.5
     assert peaks[0, :6].argmax() == 3
+    tones = Orders().extract(Windows(np.cos(phase)[None], 12000, np.array([rpm])))
+    assert (tones.argmax() + 1) / 2 == 3.5
     assert Envelope().extract(Windows(x, 12000)).shape == (1, 0)
 
 
