@@ -16,8 +16,8 @@ def six_statistics(series: Array, mean: Array) -> Array:
     """STATISTICS along the last axis, given its mean: shape (..., length) gives (..., 6)."""
     length = series.shape[-1]
     squares = series - mean[..., None].astype(series.dtype)
+    variance = np.vecdot(squares, squares).astype(np.float64) / length
     squares *= squares
-    variance = squares.sum(axis=-1).astype(np.float64) / length
     kurtosis = np.vecdot(squares, squares) / length / nonzero(variance**2)
 
     energy = length * (variance + mean**2)

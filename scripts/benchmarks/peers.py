@@ -113,7 +113,7 @@ def measure():
     torch.set_num_threads(1)
     with threadpool_limits(1):
         for work, peer, target, ours, theirs in contests():
-            own, other = best_seconds(ours, 5), best_seconds(theirs, 2)
+            own, other = best_seconds(ours, 10), best_seconds(theirs, 3)
             yield {
                 "Work": work,
                 "faultda (s)": f"{own:.3f}",
