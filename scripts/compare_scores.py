@@ -26,7 +26,7 @@ METHODS = ("GFK", "TJM", "ARTL", "DANN", "MRMI")
 
 
 def neighbourhood_density(embedded):
-    """Saito et al. 2021: the entropy of each window's similarities to the others."""
+    """The entropy of each window's similarities to the others."""
     unit = unit_rows(embedded)
     similarities = unit @ unit.T / 0.05
     np.fill_diagonal(similarities, -np.inf)

@@ -54,7 +54,7 @@ def initial_weights(rng: np.random.Generator, inputs: int, outputs: int) -> Arra
 
 
 class Adam:
-    """Kingma and Ba 2015, in place and in blocks that stay in the processor's cache."""
+    """Updates in place and in blocks that stay in the processor's cache."""
 
     def __init__(self, parameters: list[Array], learning_rate: float) -> None:
         self._states = [(p.ravel(), *np.zeros((2, p.size), p.dtype)) for p in parameters]
