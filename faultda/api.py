@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -44,12 +45,13 @@ def run(
     options = RunOptions(
         Path(out), name, Scope(trials, only, tasks), rerun, jobs, scheduler, progress
     )
-    experiment = Run(loaded, options, _log.warning)
+    notify = cache(_log.warning)
+    experiment = Run(loaded, options, notify)
     results = from_snapshot(experiment.store.path.parent, experiment.execute())
     if experiment.failures:
         raise TrialsFailed(experiment.failure_report())
     for note in results.notes:
-        _log.warning(note)
+        notify(note)
     return results.per_trial()
 
 

@@ -171,13 +171,19 @@ class Planner:
             for task in experiment.tasks
             for name in (*task.sources, task.target)
         ]
-        altered = [
-            r.name for r in recordings if r.download and r.download.sha256 != self.content(r)
-        ]
-        if altered:
-            names = listing(dict.fromkeys(altered), 6)
-            credits.append(f"These files differ from the published ones, and were used: {names}.")
-        return [credit for credit in dict.fromkeys(credits) if credit]
+        return [credit for credit in dict.fromkeys(credits) if credit] + self.alterations(
+            recordings
+        )
+
+    def alterations(self, recordings: Sequence[Recording]) -> list[str]:
+        """A notice, if any built-in file is not the published one."""
+        altered = {
+            r.name: 0 for r in recordings if r.download and r.download.sha256 != self.content(r)
+        }
+        notice = (
+            f"These files differ from the published ones, and were used: {listing(altered, 6)}."
+        )
+        return [notice] if altered else []
 
     def _variant(self, experiment: Experiment) -> dict[str, Any]:
         def datasets(task: Task) -> str:

@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from faultda.config import Config, Experiment
+from faultda.config import Config, Experiment, Task
 from faultda.data.files import ensure_present, missing, require_obtainable
 from faultda.data.names import find_names
 from faultda.errors import InputError, located
@@ -80,7 +80,10 @@ class Run:
     def execute(self) -> Snapshot:
         """The store's contents under this call's own plan, whatever other runs share the folder."""
         stored = self.store.read()
-        ensure_present(all_recordings(self.experiments), self._options.progress)
+        recordings = all_recordings(self.experiments)
+        ensure_present(recordings, self._options.progress)
+        for notice in self._planner.alterations(recordings):
+            self._notify(notice)
         pending = self._planner.pending(self.experiments, stored, self._rerun)
         kept = self._planner.document(self._name, self._planner.widened(self.experiments, stored))
         own = self._planner.document(self._name, self.experiments)
@@ -106,7 +109,7 @@ class Run:
             for (row, cause), trials in self.failures.items()
         )
 
-    def _samplers(self, sites: list[Any]) -> dict[str, TaskSampler]:
+    def _samplers(self, sites: list[tuple[Experiment, Task]]) -> dict[str, TaskSampler]:
         samplers = build_samplers(sites, self._planner, self._notify)
         for notice in (notice for sampler in samplers.values() for notice in sampler.notices):
             self._notify(notice)
