@@ -96,5 +96,7 @@ def test_the_ci_gate(rig):
     run(save(rig), name="gate")
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     gate = ["bash", ROOT / "scripts/ci_gate.sh", "rig.yaml", "None"]
-    statuses = [subprocess.call([*gate, p], env=os.environ | {"PATH": path}) for p in ("30", "99.9")]
+    statuses = [
+        subprocess.call([*gate, p], env=os.environ | {"PATH": path}) for p in ("30", "99.9")
+    ]
     assert statuses == [0, 1]

@@ -15,7 +15,9 @@ def test_the_wheel_holds_the_configs_catalogs_and_template():
     environment = os.environ | {"PYTHONPATH": str(Path("site").absolute())}
 
     def faultda(*arguments):
-        return subprocess.run([*COMMAND, *arguments], env=environment, capture_output=True, text=True)
+        return subprocess.run(
+            [*COMMAND, *arguments], env=environment, capture_output=True, text=True
+        )
 
     ran = faultda("run", "demo", "--trials", "1", "--tasks", "A->B", "--methods", "TCA")
     assert "SIMULATED" in ran.stdout

@@ -1,0 +1,38 @@
+"""A store of each released format version, on simulated data. They must open in every later
+release, so they are never regenerated."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from rigs import ROOT
+
+import faultda
+from faultda.experiment.store import FORMAT_VERSION, Store
+
+
+@pytest.fixture(params=range(1, FORMAT_VERSION + 1))
+def released(request):
+    name = f"format_{request.param}"
+    return Path(shutil.copytree(ROOT / "tests/fixtures" / name, Path("results", name)))
+
+
+def test_it_opens_whole(released):
+    found = faultda.read_results(released, predictions=True)
+    expected = pd.read_csv(released / "trials.csv", keep_default_na=False)
+    pd.testing.assert_frame_equal(found[expected.columns], expected, check_dtype=False)
+    for trial in found.itertuples():
+        right = np.array(trial.truth) == np.array(trial.predicted)
+        assert 100 * right.mean() == pytest.approx(trial.accuracy)
+
+
+def test_it_gives_a_report(released, cli):
+    assert "Best (oracle)" in Path(cli("report", released).stdout.strip()).read_text()
+
+
+def test_a_new_run_into_it_destroys_nothing(released):
+    before = Store(released).read()
+    faultda.run(before.plan["config"] | {"seed": 1}, name=released.name, jobs=1)
+    assert before.trials.items() < Store(released).read().trials.items()
