@@ -1,6 +1,6 @@
 import numpy as np
 from sklearn.base import BaseEstimator
-from sklearn.linear_model import LogisticRegression
+from sklearn.neighbors import KNeighborsClassifier
 
 
 class Coral(BaseEstimator):
@@ -12,7 +12,7 @@ class Coral(BaseEstimator):
     def fit(self, X_source: np.ndarray, y_source: np.ndarray, X_target: np.ndarray) -> "Coral":
         recolour = self._covariance_power(X_source, -0.5) @ self._covariance_power(X_target, 0.5)
         aligned = (X_source - X_source.mean(axis=0)) @ recolour + X_target.mean(axis=0)
-        self.classifier_ = LogisticRegression(C=100, max_iter=1000).fit(aligned, y_source)
+        self.classifier_ = KNeighborsClassifier(n_neighbors=1).fit(aligned, y_source)
         return self
 
     def predict(self, X: np.ndarray) -> np.ndarray:

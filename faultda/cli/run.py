@@ -75,4 +75,5 @@ def methods(names: tuple[str, ...]) -> None:
     known = [*method_names(), *STEPS]
     for name in [find_name("method or step", name, known) for name in names] or known:
         kind, owner = ("step", STEPS[name]) if name in STEPS else ("method", find_method(name))
+        kind += f", learns from {STEPS[name].learns_from}" if name in STEPS else ""
         show(f"{name} ({kind})\n{settings_help(owner)}\n")

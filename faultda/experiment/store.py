@@ -102,7 +102,9 @@ class Store:
         try:
             if action == "write":
                 self.path.parent.mkdir(parents=True, exist_ok=True)
-            with closing(sqlite3.connect(self.path, _LOCK_SECONDS, isolation_level=None)) as db:
+            with closing(
+                sqlite3.connect(self.path, timeout=_LOCK_SECONDS, isolation_level=None)
+            ) as db:
                 db.execute("BEGIN IMMEDIATE" if action == "write" else "BEGIN")
                 yield db
                 db.execute("COMMIT")

@@ -65,7 +65,11 @@ def _run_order(order: FitOrder, job: Job, memo: Memo) -> Outcome:
     except (Exception, SystemExit) as error:
         kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
         return Outcome(order.key, error=f"{kind}{error}")
-    said = tuple(str(warning.message).partition("\n")[0] for warning in caught)
+    # What a library plans to change is no news about this experiment.
+    about_data = [
+        w for w in caught if not issubclass(w.category, FutureWarning | DeprecationWarning)
+    ]
+    said = tuple(str(warning.message).partition("\n")[0] for warning in about_data)
     return Outcome(order.key, predicted, seconds, score, said)
 
 

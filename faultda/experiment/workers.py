@@ -7,8 +7,8 @@ import signal
 import threading
 import time
 from collections.abc import Iterator
-from concurrent.futures import Future
-from contextlib import ExitStack, contextmanager
+from concurrent.futures import BrokenExecutor, Future
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from typing import Any
 
@@ -51,16 +51,16 @@ def _start_local_worker(parent: int) -> None:
 
 
 @contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """Processes started in here inherit a blocked Ctrl-C, so they print no traceback of theirs."""
-    if not hasattr(signal, "pthread_sigmask"):
+def _interrupts_ignored() -> Iterator[None]:
+    """Processes started in here ignore Ctrl-C from their first moment, and leave it to this one."""
+    if threading.current_thread() is not threading.main_thread():
         yield
         return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    before = signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
         yield
     finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+        signal.signal(signal.SIGINT, before)
 
 
 class Workers:
@@ -104,13 +104,21 @@ class LocalWorkers(Workers):
             initargs=(os.getpid(),),
             env=dict.fromkeys(_THREAD_VARIABLES, "1"),
         )
-        self._resources.callback(self._pool.shutdown, kill_workers=True)
+        self._resources.callback(self._stop)
         # Started now, the workers load their libraries while the recordings are read.
-        with _interrupts_held():
+        with _interrupts_ignored():
             self._pool.submit(int)
 
     def submit(self, job: Job) -> "Future[list[Outcome]]":
         return self._pool.submit(_run_on_worker, job)
+
+    def _stop(self) -> None:
+        # The pool's own thread fails if it is shut down before it has queued what was submitted.
+        with suppress(BrokenExecutor):
+            last, deadline = self._pool.submit(int), time.monotonic() + 1
+            while not (last.running() or last.done()) and time.monotonic() < deadline:
+                time.sleep(0.005)
+        self._pool.shutdown(kill_workers=True)
 
 
 class ClusterWorkers(Workers):

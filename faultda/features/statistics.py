@@ -5,15 +5,13 @@ import numpy as np
 from faultda.numerics import nonzero
 from faultda.pair import Array
 
-STATISTICS = ("range", "mean", "standard deviation", "kurtosis", "energy", "energy entropy")
-
 
 #: The power of the signal's unit that each statistic carries.
 DEGREES = np.array([1, 1, 1, 0, 2, 0])
 
 
 def six_statistics(series: Array, mean: Array) -> Array:
-    """STATISTICS along the last axis, given its mean: shape (..., length) gives (..., 6)."""
+    """Range, mean, standard deviation, kurtosis, energy and energy entropy along the last axis."""
     length = series.shape[-1]
     squares = series - mean[..., None].astype(series.dtype)
     variance = np.vecdot(squares, squares).astype(np.float64) / length

@@ -14,8 +14,11 @@ def fit_softmax(X: Array, codes: Array) -> Any:
 
     # For two classes scikit-learn fits one weight vector, the difference of softmax's two.
     vectors_merged = 2 if codes.max() == 1 else 1
-    strength = vectors_merged / (WEIGHT_DECAY * len(X))
-    return LogisticRegression(C=strength, fit_intercept=False, max_iter=1000).fit(X, codes)
+    penalty = WEIGHT_DECAY * len(X) / vectors_merged
+    model = LogisticRegression(fit_intercept=False, solver="lbfgs", max_iter=1000)
+    # scikit-learn 1.10 replaces C by its inverse, alpha.
+    strength = {"alpha": penalty} if hasattr(model, "alpha") else {"C": 1 / penalty}
+    return model.set_params(**strength).fit(X, codes)
 
 
 def fit_svm(X: Array, codes: Array) -> Any:
