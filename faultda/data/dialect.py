@@ -14,7 +14,7 @@ _NUMBER = re.compile(r"[-+]?((\d+\.?\d*|\d*[.,]\d+)(e[-+]?\d+)?|nan|inf|infinity
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[mµμun]?(s|sec|g|v|m/s(\^?2|²)?)|seconds?|volts?|-|", re.IGNORECASE
 )
-_NO_VALUE = re.compile(r"#?n/?a|null|#\S+[!?]|err(or)?", re.IGNORECASE)
+_SPOILT_NUMBER = re.compile(r"|#?n/?a|null|#\S+[!?]|err(or)?|\(\d+[.,]\d+\)", re.IGNORECASE)
 _RUN = 8  # this many like rows in succession are data, not preamble
 
 
@@ -57,11 +57,12 @@ def is_number(cell: str) -> bool:
 def find_dialect(sample: Sequence[str]) -> Dialect:
     """The separator that finds most numbers in lines from the body of a file."""
 
-    def numbers_found(separator: str) -> int:
-        rows = [Dialect(separator, ".").shape(line) for line in sample]
-        # A semicolon or tab with numbers on both sides wins over the commas inside them.
-        clean = sum(all(row) for row in rows if len(row) > 1) > len(rows) / 2
-        return sum(map(sum, rows)) + clean * 10**9 * (separator != ",")
+    def numbers_found(separator: str) -> tuple[bool, int, int]:
+        rows = [Dialect(separator, ".").split(line) for line in sample]
+        numbers = [cell for row in rows for cell in row if is_number(cell)]
+        # Any other separator with numbers on both sides wins over the commas inside them.
+        clean = sum(all(map(is_number, row)) for row in rows if len(row) > 1) > len(rows) / 2
+        return clean and separator != ",", len(numbers), sum(map(len, numbers))
 
     separator = max((";", "\t", "|", ",", WHITESPACE), key=numbers_found)
     cells = [cell for line in sample for cell in Dialect(separator, ".").split(line)]
@@ -78,7 +79,9 @@ def find_layout(top: Sequence[str], sample: Sequence[str]) -> Layout:
     shapes = Counter(filter(any, map(dialect.shape, sample)))
     if not shapes:
         raise InputError(f"the file holds no rows of numbers; one line is {sample[-1][:60]!r}.")
-    shape = shapes.most_common(1)[0][0]
+    # Where a column is often flawed, it must still count as one of numbers.
+    usual = [shape for shape, count in shapes.most_common() if count >= max(shapes.values()) / 4]
+    shape = max(usual, key=sum)
 
     lines = [(index, line) for index, line in enumerate(top) if dialect.split(line)]
     fits = [_has_the_numbers(dialect.shape(line), shape) for _, line in lines]
@@ -124,7 +127,7 @@ def _is_flawed_first_sample(dialect: Dialect, lines: Sequence[tuple[int, str]], 
     same_width = line.count(dialect.separator) == following.count(dialect.separator)
     under_words = index > 0 and not any(dialect.shape(lines[index - 1][1]))
     first = dialect.split(line)[0]
-    starts_alike = is_number(first) or _NO_VALUE.fullmatch(first) is not None
+    starts_alike = is_number(first) or _SPOILT_NUMBER.fullmatch(first) is not None
     return same_width and under_words and starts_alike
 
 

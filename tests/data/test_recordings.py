@@ -92,6 +92,8 @@ FORMS = {
     "durations": ",accel\n" + rows([f"0 days 00:00:{t:06.3f}" for t in TIME], X),
     "quoted timestamps": rows([f'"2026-03-01 10:00:{t:06.3f}"' for t in TIME], X, sep=" "),
     "constant conditions": "accel,rpm,label\n" + rows(X, [1797] * 600, [2] * 600),
+    "no first time": "time,accel\n" + rows(["", *TIME[1:]], X),
+    "clock and decimal commas, spaces": rows(["10:00:00"] * 600, map(commas, map(str, X)), sep=" "),
     "typographic minus": rows(X).replace("-", "−"),
 }
 
@@ -178,6 +180,7 @@ def with_cell(row, cell):
         (rows([f'"{round(400 * x):,}"' for x in [*X[:-1], 4]]), "thousands"),
         (rows([f"{round(400 * x):_}".replace("_", ".") for x in X]), "thousands"),
         ("Logger v2\n" + rows(range(900, 300, -1), range(1001, 1601)), "ambiguous"),
+        ("t,a\n" + rows(TIME, [f"({abs(x)})" if x < 0.2 else x for x in X]), r"\(0\.\d+\)"),
         (with_cell(300, ""), "sample 301 is empty"),
         (with_cell(300, "inf"), "sample 301 is inf"),
         (with_cell(300, "1,2"), "more cells"),
