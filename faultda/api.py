@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Mapping, Sequence
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -45,13 +44,12 @@ def run(
     options = RunOptions(
         Path(out), name, Scope(trials, only, tasks), rerun, jobs, scheduler, progress
     )
-    notify = cache(_log.warning)
-    experiment = Run(loaded, options, notify)
+    experiment = Run(loaded, options, _log.warning)
     results = from_snapshot(experiment.store.path.parent, experiment.execute())
     if experiment.failures:
         raise TrialsFailed(experiment.failure_report())
     for note in results.notes:
-        notify(note)
+        experiment.notify(note)
     return results.per_trial()
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -25,6 +26,7 @@ class Column:
     #: Why the values cannot be used, for a column that is only partly numbers.
     flaw: str = ""
 
+    @cached_property
     def is_axis(self) -> bool:
         """Whether this counts time or samples: by its name, or by running steadily one way."""
         steps = np.diff(self.values[np.isfinite(self.values)].astype(np.float64))
@@ -55,10 +57,10 @@ class Contents:
     rate_hz: float | None = None
 
     def signals(self) -> list[Column]:
-        return [c for c in self.columns if not (c.is_axis() or c.is_condition())]
+        return [c for c in self.columns if not (c.is_axis or c.is_condition())]
 
     def clock_rate_hz(self) -> float | None:
-        rates = (column.rate_hz() for column in self.columns if column.is_axis())
+        rates = (column.rate_hz() for column in self.columns if column.is_axis)
         return next(filter(None, rates), None)
 
     def channel(self, wanted: str | None) -> Column:
@@ -79,7 +81,7 @@ class Contents:
             )
         if found is None:
             raise unknown("channel", wanted, (column.name for column in signals))
-        if found.is_axis():
+        if found.is_axis:
             names = listing(column.name for column in signals)
             raise InputError(f"channel '{wanted}' is a time axis. The signals are: {names}.")
         return found

@@ -29,6 +29,7 @@ class Signature:
 
     detail: Array  #: the mean of the `bands` step's view of the floor
     floor_db: Array  #: medians of the mean spectrum in wide bands, less their level
+    relief_db: Array  #: those without their slopes
     tonality_db: float  #: all the power against the floor's
     has_tones: bool
 
@@ -43,7 +44,8 @@ class Signature:
         # Noise alone stays under this, however few windows are averaged.
         by_chance = (1 + 4 / np.sqrt(distinct_windows)) ** 2
         floor_db, tonality_db = 10 * np.log10(floor), 10 * np.log10(power.mean() / floor.mean())
-        return cls(detail, floor_db - floor_db.mean(), tonality_db, bool(tallest > by_chance))
+        floor_db -= floor_db.mean()
+        return cls(detail, floor_db, _relief(floor_db), tonality_db, bool(tallest > by_chance))
 
     def resembles(self, other: "Signature") -> bool:
         if abs(self.tonality_db - other.tonality_db) > _TONALITY_DB:
@@ -51,7 +53,7 @@ class Signature:
         # Once more without the outer bands, where any sloping noise resembles any other.
         views = slice(None), slice(4, -8)
         detail = np.mean([_correlation(self.detail[view], other.detail[view]) for view in views])
-        reliefs = _relief(self.floor_db), _relief(other.floor_db)
+        reliefs = self.relief_db, other.relief_db
         both_in_relief = min(map(np.std, reliefs)) > _FLOOR_DB
         if detail >= _DETAIL or (both_in_relief and _correlation(*reliefs) >= _RELIEF):
             return True

@@ -10,9 +10,15 @@ import numpy as np
 from faultda.data.catalog import Recording
 from faultda.data.columns import Contents
 from faultda.data.files import missing, require_obtainable
-from faultda.data.formats import read_file
 from faultda.data.manifest import read_manifest
-from faultda.data.signals import FlatChannel, Signal, load_signals, pick_signal, rate_notice
+from faultda.data.signals import (
+    FlatChannel,
+    Signal,
+    load_signals,
+    pick_signal,
+    rate_notice,
+    read_contents,
+)
 from faultda.errors import InputError, located
 from faultda.pair import Array
 
@@ -55,9 +61,8 @@ def read_new(
     recording: Recording, channels: Sequence[str], training: Sequence[Recording], notify: Notify
 ) -> Signal | None:
     """None for a dead sensor."""
-    assert recording.path is not None
     with located(recording.name):
-        contents = read_file(recording.path)
+        contents = read_contents(recording)
         if not (rate_hz := recording.rate_hz or contents.rate_hz):
             raise InputError("give its sampling rate with --rate; it is never assumed.")
         own = recording.channels if len(channels) < 2 else ()

@@ -41,7 +41,7 @@ class RunOptions:
 class Run:
     def __init__(self, config: Config, options: RunOptions, notify: Callable[[str], None]) -> None:
         self._config, self._options = config, options
-        self._notify = cache(notify)  # each notice once
+        self.notify = cache(notify)  # each notice once
         self._name = config.name if options.name is None else options.name
         if self._name in ("", ".", "..") or set(self._name) & set("/\\\0"):
             raise InputError(f"the name '{self._name}' must be a plain folder name.")
@@ -55,7 +55,7 @@ class Run:
         with located(config.origin):
             check_feasible(self.experiments)
         for notice in config.notices:
-            self._notify(notice)
+            self.notify(notice)
         self._planner = Planner(config)
         #: For each row and cause of failure, the trials that it cost.
         self.failures: dict[tuple[str, str], list[str]] = defaultdict(list)
@@ -83,7 +83,7 @@ class Run:
         recordings = all_recordings(self.experiments)
         ensure_present(recordings, self._options.progress)
         for notice in self._planner.alterations(recordings):
-            self._notify(notice)
+            self.notify(notice)
         pending = self._planner.pending(self.experiments, stored, self._rerun)
         kept = self._planner.document(self._name, self._planner.widened(self.experiments, stored))
         own = self._planner.document(self._name, self.experiments)
@@ -100,7 +100,7 @@ class Run:
             self.store.begin_run(kept, {})
         for task in (task for variant in own["variants"] for task in variant["tasks"]):
             for notice in stored.notices.get(task["draw"], []):
-                self._notify(notice)
+                self.notify(notice)
         return stored._replace(plan=own)
 
     def failure_report(self) -> str:
@@ -110,15 +110,15 @@ class Run:
         )
 
     def _samplers(self, sites: list[tuple[Experiment, Task]]) -> dict[str, TaskSampler]:
-        samplers = build_samplers(sites, self._planner, self._notify)
+        samplers = build_samplers(sites, self._planner, self.notify)
         for notice in (notice for sampler in samplers.values() for notice in sampler.notices):
-            self._notify(notice)
+            self.notify(notice)
         return samplers
 
     def _note_stale(self, stored: Snapshot, plan: Mapping[str, Any]) -> None:
         dropped = _cells(stored.plan) - _cells(plan) if stored.plan else set()
         if count := sum(key[:2] in dropped for key in stored.trials):
-            self._notify(
+            self.notify(
                 f"{count:,} stored fits belong to other settings, tasks, data or code. They stay "
                 f"in {self.store.path}, but not in this table."
             )
@@ -161,7 +161,7 @@ class Run:
                 if outcome.error:
                     self.failures[row, outcome.error].append(f"{trial.task} trial {trial.number}")
         for warning in said.values():
-            self._notify(warning)
+            self.notify(warning)
 
 
 def _stored(trial: PendingTrial, truth: Array, outcome: Outcome) -> StoredTrial:

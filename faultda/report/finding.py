@@ -16,8 +16,8 @@ def default_baseline(results: Results) -> str | None:
     return fixed.iloc[0] if len(fixed) and len(results.methods) > 1 else None
 
 
-def finding(results: Results, metric: str, baseline: str | None) -> list[str]:
-    scores = method_scores(results, metric, baseline)
+def finding(results: Results, metric: str) -> list[str]:
+    scores = method_scores(results, metric)
     fair = scores[(scores["selection"] != "oracle") & scores["average"].notna()]
     if fair.empty:
         return ["No method that is blind to target labels has all its trials, so none is ranked."]

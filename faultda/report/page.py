@@ -46,7 +46,7 @@ def write_report(
     }
     page = templates.get_template("report.html").render(
         results=results,
-        finding=finding(results, focus.metric, baseline),
+        finding=finding(results, focus.metric),
         summary=summary_grid(results, focus.metric, baseline),
         tables=[task_grid(results, focus.metric), class_grid(results)],
         figures=figures,

@@ -71,6 +71,14 @@ class Results:
 
         return replace(self, cells=chosen(self.cells), trials=chosen(self.trials))
 
+    def complete_trials(self) -> pd.DataFrame:
+        """Without those of a method that lacks some in a variant, whose average would mislead."""
+        method = ["variant", "method"]
+        expected = self.cells.groupby(method)["expected"].sum()
+        finished = self.trials.groupby(method)["trial"].transform("size")
+        planned = expected[pd.MultiIndex.from_frame(self.trials[method])].to_numpy()
+        return self.trials[finished == planned]
+
     def labelled(self, frame: pd.DataFrame) -> pd.DataFrame:
         """`frame` for the outside: the experiment's name first, and varied values for `variant`."""
         variants = self.plan["variants"]

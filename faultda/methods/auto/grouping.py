@@ -48,11 +48,12 @@ def merge(Z: Array, groups: Array, prototypes: Array) -> Array:
     if groups.max() == 0:
         return groups
     gaps = squared_distances(prototypes, prototypes) + np.diag(np.full(len(prototypes), np.inf))
-    shrunk = contrast(class_means(Z, groups)[groups], prototypes) ** 2
+    own_centres = class_means(Z, groups)[groups]
+    shrunk = contrast(own_centres, prototypes) ** 2
     gap = max(float(np.median(gaps.min(axis=1))) * shrunk, 1e-12)
     axes = class_axes(prototypes)
     along_limit = _MERGE_ALONG + _MERGE_CHANCE * axes.shape[1] / Z.shape[1]
-    noise = np.sum((Z - class_means(Z, groups)[groups]) ** 2) / (len(Z) - groups.max() - 1) / gap
+    noise = np.sum((Z - own_centres) ** 2) / (len(Z) - groups.max() - 1) / gap
     neighbours, _ = nearest(Z, _NEIGHBOURS)
     while groups.max() > 0:
         centres, sizes = class_means(Z, groups), np.bincount(groups)

@@ -9,8 +9,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from faultda.report.figures.style import add_legend, label, new_figure, series_style
-from faultda.report.results import METRICS, Results, point_text
+from faultda.report.figures.style import add_legend, label, metric_label, new_figure, series_style
+from faultda.report.results import Results, point_text
 
 _MOST_PANELS = 4
 _MOST_TICKS = 12
@@ -20,25 +20,23 @@ _AXIS_NAMES = {"snr_db": "SNR (dB)", "rate_hz": "Hz", "window": "samples"}
 def varied_figure(results: Results, metric: str) -> Figure:
     """The last varied key runs along the axis, and the others' values make panels."""
     *others, key = results.varied_keys
-    trials = results.trials
+    trials = results.complete_trials()
     varied = [results.plan["variants"][index]["varied"] for index in trials["variant"]]
-    data = _complete(results, trials).assign(
+    data = trials.assign(
         x=pd.Series([values[key] for values in varied], trials.index, object),
         series=trials["method"],
         panel=pd.Series([point_text({k: v[k] for k in others}) for v in varied], trials.index),
     )
     order = list(dict.fromkeys(variant["varied"][key] for variant in results.plan["variants"]))
-    return _curves(
-        data.dropna(subset=metric), order, key, metric, f"{results.name}: average over tasks"
-    )
+    return _curves(data, order, key, metric, f"{results.name}: average over tasks")
 
 
 def sweep_figures(results: Results, metric: str) -> Iterator[tuple[str, Figure]]:
     """One figure for each setting that is the first key of a sweep's grid."""
     by_key = defaultdict(list)
+    complete = results.complete_trials()
     for index, variant in enumerate(results.plan["variants"]):
-        swept = results.trials[results.trials["selection"] == "sweep"]
-        swept = swept[swept["variant"] == index]
+        swept = complete[(complete["selection"] == "sweep") & (complete["variant"] == index)]
         for row in variant["rows"]:
             for fit in row["fits"] if row["name"] in set(swept["row"]) else ():
                 (key, value), *rest = fit["point"].items()
@@ -47,9 +45,9 @@ def sweep_figures(results: Results, metric: str) -> Iterator[tuple[str, Figure]]
                     filter(None, [row["name"], point_text(dict(rest) | variant["varied"])])
                 )
                 x = value if type(value) in (int, float) else str(value)
-                by_key[key].append(_complete(results, trials).assign(x=x, series=series))
+                by_key[key].append(trials.assign(x=x, series=series))
     for key, parts in by_key.items():
-        data = pd.concat(parts).dropna(subset=metric)
+        data = pd.concat(parts)
         if data.empty:
             continue
         tasks, title = data["source"] + " → " + data["target"], f"{results.name}: sweep of {key}"
@@ -60,14 +58,6 @@ def sweep_figures(results: Results, metric: str) -> Iterator[tuple[str, Figure]]
         else:
             data = data.assign(panel=tasks)
         yield key, _curves(data, list(data["x"].unique()), key, metric, title)
-
-
-def _complete(results: Results, trials: pd.DataFrame) -> pd.DataFrame:
-    """Scores blanked for a method with missing trials, whose average would mislead."""
-    expected = results.cells.groupby(["variant", "method"])["expected"].sum()
-    counts = trials.groupby(["variant", "method"])["trial"].transform("size")
-    whole = counts == expected[pd.MultiIndex.from_frame(trials[["variant", "method"]])].to_numpy()
-    return trials.assign(**{metric: trials[metric].where(whole) for metric in METRICS})
 
 
 def _curves(data: pd.DataFrame, order: list[Any], key: str, metric: str, title: str) -> Figure:
@@ -90,7 +80,7 @@ def _curves(data: pd.DataFrame, order: list[Any], key: str, metric: str, title: 
         axes.set(title=label(panel), xlabel=f"{label(key)}: {unit}" if unit else label(key))
         axes.grid()
     for axes in grid[:, 0]:
-        axes.set_ylabel(f"{METRICS[metric]} (%)")
+        axes.set_ylabel(metric_label(metric))
     for axes in grid.ravel()[len(panels) :]:
         axes.remove()
     if handles:

@@ -4,15 +4,18 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from faultda.report.figures.style import COLOURS, GREY, label, label_inches, new_figure
-from faultda.report.results import METRICS, Results
+from faultda.report.figures.style import (
+    COLOURS,
+    GREY,
+    label,
+    label_inches,
+    metric_label,
+    new_figure,
+)
+from faultda.report.results import Results
 from faultda.report.statistics import task_scores
 
 _PANELS_ACROSS = 4
-
-
-def _axis_label(metric: str) -> str:
-    return f"{METRICS[metric]} (%)"
 
 
 def task_figure(results: Results, metric: str) -> Figure:
@@ -34,7 +37,7 @@ def task_figure(results: Results, metric: str) -> Figure:
         axes.set_title(label(f"{source} → {target}", 26))
         axes.grid()
         if place >= len(tasks) - across:
-            axes.set_xlabel(_axis_label(metric))
+            axes.set_xlabel(metric_label(metric))
             axes.tick_params(labelbottom=True)
     for axes in panels[len(tasks) :]:
         axes.remove()
@@ -47,8 +50,7 @@ def task_figure(results: Results, metric: str) -> Figure:
 
 def average_figure(results: Results, metric: str) -> Figure:
     """Bars from zero, as for an ablation. The error bar is the spread of the per-trial average."""
-    methods = results.methods
-    expected = results.cells.groupby("method")["expected"].sum()
+    methods, complete = results.methods, results.complete_trials()
     figure = new_figure(
         label_inches(methods) + 5,
         0.26 * len(methods) + 1.1,
@@ -56,8 +58,8 @@ def average_figure(results: Results, metric: str) -> Figure:
     )
     axes = figure.subplots()
     for row, method in enumerate(methods):
-        trials = results.trials[results.trials["method"] == method]
-        if len(trials) < expected[method]:
+        trials = complete[complete["method"] == method]
+        if trials.empty:
             axes.text(1, row, "trials missing", va="center", color=GREY)
             continue
         averages = trials.groupby("trial")[metric].mean()
@@ -70,7 +72,7 @@ def average_figure(results: Results, metric: str) -> Figure:
         axes.barh(row, averages.mean(), 0.7, xerr=np.nan_to_num(averages.std()), capsize=2, **look)  # type: ignore[arg-type]
         axes.text(114, row, f"{averages.mean():.2f}", va="center", ha="right")
     axes.set_yticks(range(len(methods)), list(map(label, methods)))
-    axes.set(xlim=(0, 114), ylim=(len(methods) - 0.4, -0.6), xlabel=_axis_label(metric))
+    axes.set(xlim=(0, 114), ylim=(len(methods) - 0.4, -0.6), xlabel=metric_label(metric))
     axes.set_xticks(range(0, 101, 20))
     axes.spines["bottom"].set_bounds(0, 100)
     axes.grid(axis="x")

@@ -12,6 +12,7 @@ from matplotlib import font_manager
 from matplotlib.figure import Figure
 
 from faultda.report.render import one_line
+from faultda.report.results import METRICS
 
 #: Okabe and Ito's palette, which survives colour blindness; shapes tell further series apart.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
@@ -54,6 +55,10 @@ def series_style(index: int) -> dict[str, Any]:
 def label(text: object, most: int = 48) -> str:
     line = one_line(str(text))
     return line if len(line) <= most else f"{line[: most // 2]}…{line[1 - most // 2 :]}"
+
+
+def metric_label(metric: str) -> str:
+    return f"{METRICS[metric]} (%)"
 
 
 def label_inches(texts: Sequence[object]) -> float:
