@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from faultda.errors import InputError, TrialsFailed
+from faultda.core.errors import InputError, TrialsFailed
 
 if TYPE_CHECKING:
     from faultda.api import read_results, run

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from faultda.config import load_config
-from faultda.errors import TrialsFailed
+from faultda.core.errors import TrialsFailed
 from faultda.experiment.runner import Run, RunOptions
 from faultda.experiment.scope import Scope
 from faultda.report.results import from_snapshot, load_results

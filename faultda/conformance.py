@@ -9,7 +9,7 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
-from faultda.pair import Array
+from faultda.core.numerics import Array
 
 Problem = tuple[Array, Array, Array]
 

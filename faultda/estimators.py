@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from faultda.errors import InputError
-from faultda.pair import Array, DomainPair, Learner
-from faultda.settings import Configurable
+from faultda.core.errors import InputError
+from faultda.core.numerics import Array
+from faultda.core.pair import DomainPair, Learner
+from faultda.core.settings import Configurable
 
 
 def checked_estimator(estimator: Any) -> Any:

@@ -13,13 +13,13 @@ from scipy.stats import entropy
 from sklearn.metrics import silhouette_score
 
 from faultda.config import load_config
+from faultda.core.memo import Memo
+from faultda.core.numerics import softmax, unit_rows
 from faultda.estimators import fit_and_predict
 from faultda.experiment.plan import Planner
 from faultda.experiment.samplers import build_samplers
 from faultda.experiment.search import cluster_agreement, reverse_validation
 from faultda.features.chain import preprocess
-from faultda.memo import Memo
-from faultda.numerics import softmax, unit_rows
 
 CONFIGS = ("cwru_search", "gear_imbalanced", "sqi_mfs_imbalanced")
 METHODS = ("GFK", "TJM", "ARTL", "DANN", "MRMI")

@@ -6,7 +6,7 @@ import click
 
 from faultda import __version__
 from faultda.cli import data, own_data, results, run
-from faultda.errors import InputError
+from faultda.core.errors import InputError
 
 INTERRUPTED = 130
 

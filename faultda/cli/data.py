@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from faultda.cli.common import data_dir_option, notify, show
-from faultda.errors import InputError
+from faultda.core.errors import InputError
 
 if TYPE_CHECKING:
     from faultda.data.catalog import Recording
@@ -21,9 +21,9 @@ def data() -> None:
 @data_dir_option
 def list_datasets(datasets: tuple[str, ...], data_dir: str | None) -> None:
     """Show the datasets, and how many of their files are here."""
+    from faultda.core.names import find_name
     from faultda.data.builtin import DATASETS, builtin_catalog, data_folder
     from faultda.data.inventory import describe
-    from faultda.data.names import find_name
 
     folder = data_folder(data_dir)
     names = [find_name("dataset", name, DATASETS) for name in datasets] or list(DATASETS)
@@ -65,8 +65,8 @@ def _recordings(names: tuple[str, ...], data_dir: str | None) -> "list[Recording
     from pathlib import Path
 
     from faultda.config.experiment import load_config, shipped_names
+    from faultda.core.names import find_name
     from faultda.data.builtin import DATASETS, builtin_catalog, data_folder
-    from faultda.data.names import find_name
     from faultda.experiment.scope import all_recordings
 
     found: list[Recording] = []

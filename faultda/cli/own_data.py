@@ -16,7 +16,7 @@ _ABOVE_ZERO = click.FloatRange(min=0, max=1e9, min_open=True)
 @click.option("--channel", metavar="NAME", help="The variable or column that holds the signal.")
 def init(folder: str, pattern: str | None, rate: float | None, channel: str | None) -> None:
     """Draft a manifest and a config for a folder of recordings."""
-    from faultda.data.draft import draft
+    from faultda.config.draft import draft
 
     for path in draft(Path(folder), pattern, rate, channel, notify):
         show(str(path))

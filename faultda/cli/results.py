@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from faultda.cli.common import data_dir_option, methods_option, metric_option, notify, show
-from faultda.errors import InputError
+from faultda.core.errors import InputError
 
 baseline_option = click.option(
     "--baseline", metavar="METHOD", help="Compare every method with this one, across tasks."

@@ -67,10 +67,10 @@ def run(
 @click.argument("names", nargs=-1)
 def methods(names: tuple[str, ...]) -> None:
     """List methods and steps with their settings."""
-    from faultda.data.names import find_name
+    from faultda.core.names import find_name
+    from faultda.core.settings import settings_help
     from faultda.features import STEPS
     from faultda.methods import find_method, method_names
-    from faultda.settings import settings_help
 
     known = [*method_names(), *STEPS]
     for name in [find_name("method or step", name, known) for name in names] or known:

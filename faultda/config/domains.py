@@ -15,12 +15,12 @@ from faultda.config.schema import (
     mapping,
     texts,
 )
+from faultda.core.errors import InputError, listing, located
+from faultda.core.names import find_name, folded
+from faultda.core.settings import checked
 from faultda.data.builtin import DATASETS, builtin_catalog
 from faultda.data.catalog import Catalog, Recording, with_channels
 from faultda.data.manifest import read_manifest
-from faultda.data.names import find_name, folded
-from faultda.errors import InputError, listing, located
-from faultda.settings import checked
 
 OTHER_CLASSES = "others"
 

@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from faultda import limits
 from faultda.config.domains import Catalogs, Domain, resolve_domains
 from faultda.config.rows import Row, resolve_rows
 from faultda.config.schema import TopKeys, checked_keys, mapping
 from faultda.config.tasks import Task, resolve_tasks
 from faultda.config.vary import variants
 from faultda.config.yaml_text import parse_yaml
+from faultda.core import limits
+from faultda.core.errors import InputError, located, unknown
 from faultda.data.builtin import data_folder
 from faultda.data.text_files import read_text
-from faultda.errors import InputError, located, unknown
 
 _PACKAGE = Path(__file__).parents[1]
 #: Inside the package in a wheel, and beside it in a checkout.

@@ -8,15 +8,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from faultda import limits
 from faultda.config.schema import mapping
-from faultda.data.names import find_name
-from faultda.errors import InputError, located, unknown
+from faultda.core import limits
+from faultda.core.errors import InputError, located, unknown
+from faultda.core.names import find_name
+from faultda.core.settings import as_plain_value, checked_settings, setting_names
 from faultda.estimators import checked_estimator
 from faultda.features import STEPS, Step
 from faultda.features.chain import split_chain
 from faultda.methods import find_method
-from faultda.settings import as_plain_value, checked_settings, setting_names
 
 SELECTIONS = ("label-free", "oracle", "all")
 _ROW_KEYS = ("method", "preprocess", "grid", "select")

@@ -5,8 +5,8 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, Field
 
-from faultda.errors import InputError, located, unknown
-from faultda.settings import checked
+from faultda.core.errors import InputError, located, unknown
+from faultda.core.settings import checked
 
 Count = Annotated[int, Field(ge=0, le=10**9)]
 Positive = Annotated[float, Field(gt=0)]

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from faultda.config.schema import texts
-from faultda.data.names import find_name, folded
-from faultda.errors import InputError
+from faultda.core.errors import InputError
+from faultda.core.names import find_name, folded
 
 _ARROW = re.compile(r"\s*(?:[-–—=]+\s*>|→|⟶|➔|⇒)\s*")
 

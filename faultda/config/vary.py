@@ -6,11 +6,11 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from faultda import limits
 from faultda.config.schema import mapping
-from faultda.data.names import find_name
-from faultda.errors import InputError, located
-from faultda.settings import as_plain_value
+from faultda.core import limits
+from faultda.core.errors import InputError, located
+from faultda.core.names import find_name
+from faultda.core.settings import as_plain_value
 
 
 def variants(raw: Mapping[str, Any]) -> list[tuple[dict[str, Any], dict[str, Any]]]:

@@ -6,8 +6,8 @@ from typing import Any
 
 import yaml
 
-from faultda import limits
-from faultda.errors import InputError
+from faultda.core import limits
+from faultda.core.errors import InputError
 
 _MERGE = "tag:yaml.org,2002:merge"
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from faultda.data.names import as_condition, column_key, find_name
-from faultda.errors import InputError, listing, located, unknown
+from faultda.core.errors import InputError, listing, located, unknown
+from faultda.core.names import as_condition, column_key, find_name
 
 
 @dataclass(frozen=True)

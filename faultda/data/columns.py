@@ -7,9 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
-from faultda.data.names import as_condition, folded
-from faultda.errors import InputError, listing, unknown
-from faultda.pair import Array
+from faultda.core.errors import InputError, listing, unknown
+from faultda.core.names import as_condition, folded
+from faultda.core.numerics import Array
 
 _AXIS_NAME = re.compile(
     r"(.*\.)?(t|time|times|timestamp|time[ _]stamp|zeit|temps|tiempo|seconds|index|时间)"

@@ -8,10 +8,10 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
+from faultda.core.errors import InputError
+from faultda.core.numerics import Array
 from faultda.data.columns import Column, Contents
 from faultda.data.dialect import WHITESPACE, Layout, find_dialect, find_layout, is_number
-from faultda.errors import InputError
-from faultda.pair import Array
 
 _PREAMBLE_LINES = 1000
 _SAMPLE_LINES = 200

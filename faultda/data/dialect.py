@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from faultda.errors import InputError
+from faultda.core.errors import InputError
 
 WHITESPACE = " "
 _NUMBER = re.compile(r"[-+]?((\d+\.?\d*|\d*[.,]\d+)(e[-+]?\d+)?|nan|inf|infinity)", re.IGNORECASE)

@@ -9,8 +9,8 @@ import requests
 from filelock import FileLock
 
 from faultda import __version__
+from faultda.core.errors import InputError
 from faultda.data.catalog import Download
-from faultda.errors import InputError
 
 #: Attempts in a row that bring no new bytes, and whole transfers that fail their checksum.
 ATTEMPTS = 4

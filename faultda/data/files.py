@@ -5,9 +5,9 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from faultda.core.errors import InputError, listing, located
 from faultda.data.catalog import Recording
 from faultda.data.formats import check_size
-from faultda.errors import InputError, listing, located
 
 
 def offline() -> bool:

@@ -12,11 +12,11 @@ from typing import Any
 
 import numpy as np
 
-from faultda import limits
+from faultda.core import limits
+from faultda.core.errors import InputError, listing, unknown
+from faultda.core.numerics import Array
 from faultda.data.columns import Column, Contents
 from faultda.data.delimited import read_delimited
-from faultda.errors import InputError, listing, unknown
-from faultda.pair import Array
 
 TEXT_SUFFIXES = (".csv", ".txt", ".tsv", ".dat", ".asc", ".lvm")
 #: Beside a longer array, one shorter than this is a setting (RPM, a calibration), not a signal.

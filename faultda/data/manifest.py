@@ -8,12 +8,12 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from faultda import limits
+from faultda.core import limits
+from faultda.core.errors import InputError, listing, located
+from faultda.core.names import column_key, folded
+from faultda.core.settings import as_number
 from faultda.data.catalog import Catalog, Recording
-from faultda.data.names import column_key, folded
 from faultda.data.text_files import read_text
-from faultda.errors import InputError, listing, located
-from faultda.settings import as_number
 
 _TITLE_ROWS = 50
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from faultda import limits
-from faultda.errors import InputError
-from faultda.pair import Array
+from faultda.core import limits
+from faultda.core.errors import InputError
+from faultda.core.numerics import Array
 
 SHORTEST_WINDOW = 256  # that is chosen automatically
 

@@ -11,13 +11,13 @@ from pathlib import Path
 
 import numpy as np
 
+from faultda.core.errors import InputError, located
+from faultda.core.limits import require_memory
+from faultda.core.numerics import Array
 from faultda.data.catalog import Recording
 from faultda.data.columns import Column, Contents
 from faultda.data.formats import read_file
 from faultda.data.simulator import simulate
-from faultda.errors import InputError, located
-from faultda.limits import require_memory
-from faultda.pair import Array
 
 _RATE_TOLERANCE = 0.01
 
@@ -30,6 +30,12 @@ class FlatChannel(InputError):
 class Signal:
     samples: Array  #: (channels, length) in float32, without their mean
     rate_hz: float
+    #: Where the recording was interrupted: the first sample of every segment but the first.
+    breaks: tuple[int, ...] = ()
+
+    def segments(self) -> list[Array]:
+        """The unbroken stretches. No window may span two of them."""
+        return np.split(self.samples, self.breaks, axis=1)
 
     @cached_property
     def identity(self) -> str:

@@ -4,8 +4,8 @@ import zlib
 
 import numpy as np
 
+from faultda.core.numerics import Array
 from faultda.data.catalog import Recording
-from faultda.pair import Array
 
 #: Fault frequencies of the 6205 deep-groove ball bearing, in shaft orders.
 BEARING_6205 = {"inner": 5.415, "outer": 3.585, "ball": 4.713, "cage": 0.398}

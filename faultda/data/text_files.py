@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from faultda.errors import InputError
+from faultda.core.errors import InputError
 
 
 def read_text(path: Path, most_bytes: int) -> str:

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from faultda.core.numerics import Array
 from faultda.features.power import FLOOR, standardised_rows
-from faultda.pair import Array
 
 #: The same rig at another speed or load correlates above one of these, in the floor's fine
 #: detail or in its broad relief; noise and other machines stay below both.

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
+from faultda.core.errors import InputError, located
+from faultda.core.numerics import Array
 from faultda.data.catalog import Recording
 from faultda.data.columns import Contents
 from faultda.data.files import missing, require_obtainable
@@ -19,8 +21,6 @@ from faultda.data.signals import (
     rate_notice,
     read_contents,
 )
-from faultda.errors import InputError, located
-from faultda.pair import Array
 
 _DEAD_LEVELS = 3
 Notify = Callable[[str], None]

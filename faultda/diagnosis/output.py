@@ -5,8 +5,7 @@ import json
 import pandas as pd
 from tabulate import tabulate
 
-from faultda.report.render import one_line
-from faultda.spreadsheet import as_csv
+from faultda.core.text import as_csv, one_line
 
 _FLAGS = {"unfamiliar": "unknown: unlike anything in training", "dead": "unknown: dead sensor"}
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from faultda.core.numerics import Array
 from faultda.data.sampling import cut
 from faultda.data.signals import Signal
 from faultda.diagnosis.familiarity import Signature
 from faultda.features import STEPS, Extractor, Windows
 from faultda.features.chain import side_by_side
 from faultda.methods import Auto
-from faultda.pair import Array
 
 _WINDOWS = 32
 

@@ -11,15 +11,16 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
+from faultda.core.errors import InputError, located
+from faultda.core.numerics import Array
+from faultda.core.pair import DomainPair
 from faultda.data.catalog import Recording
 from faultda.data.sampling import SHORTEST_WINDOW, sensible_window
 from faultda.data.signals import Signal
 from faultda.diagnosis.familiarity import is_familiar
 from faultda.diagnosis.inputs import Notify, new_recordings, read_new, read_training
 from faultda.diagnosis.profiles import Profile, profile
-from faultda.errors import InputError, located
 from faultda.methods import Auto
-from faultda.pair import Array, DomainPair
 
 UNKNOWN = "unknown"
 #: Recordings within this ratio of speeds count as one working condition.

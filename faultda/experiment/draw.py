@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from faultda.core.errors import InputError, listing, located
+from faultda.core.names import as_condition
+from faultda.core.numerics import Array
 from faultda.data.catalog import Recording
-from faultda.data.names import as_condition
 from faultda.data.sampling import add_noise, cut, overlap, window_starts
 from faultda.data.signals import Signal
-from faultda.errors import InputError, listing, located
 from faultda.features.base import Windows
-from faultda.pair import Array
 
 if TYPE_CHECKING:
     from faultda.config import Domain, Experiment, Task

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from faultda.pair import Array
+from faultda.core.numerics import Array
 
 
 def scores(truth: Array, predicted: Array) -> dict[str, float]:

@@ -12,9 +12,9 @@ import cloudpickle
 
 from faultda import __version__
 from faultda.config import Config, Experiment, Fit, Row, Task
+from faultda.core.errors import InputError, listing
 from faultda.data.catalog import Recording
 from faultda.data.files import file_hash, missing
-from faultda.errors import InputError, listing
 from faultda.experiment import draw, metrics, trial
 from faultda.experiment.fingerprint import Fingerprints, digest, library_versions
 from faultda.experiment.scope import all_recordings, task_recordings

@@ -11,17 +11,17 @@ import numpy as np
 
 from faultda.config import Fit, load_config
 from faultda.config.tasks import resolve_tasks
+from faultda.core.errors import InputError
+from faultda.core.memo import Memo
+from faultda.core.numerics import Array
 from faultda.data.files import missing
-from faultda.errors import InputError
 from faultda.estimators import fit_and_predict
 from faultda.experiment.plan import Planner
 from faultda.experiment.samplers import build_samplers
 from faultda.experiment.scope import task_recordings
 from faultda.features import PSFFC
 from faultda.features.chain import preprocess
-from faultda.memo import Memo
 from faultda.methods import Method
-from faultda.pair import Array
 
 #: Another processor rounds differently, which may tip a few windows.
 _LEAST_AGREEMENT = 0.98

@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from faultda.config import Config, Experiment, Task
+from faultda.core.errors import InputError, located
+from faultda.core.names import find_names
+from faultda.core.numerics import Array
 from faultda.data.files import ensure_present, missing, require_obtainable
-from faultda.data.names import find_names
-from faultda.errors import InputError, located
 from faultda.experiment.dispatch import dispatch
 from faultda.experiment.draw import TaskSampler
 from faultda.experiment.fingerprint import installation
@@ -24,7 +25,6 @@ from faultda.experiment.scope import Scope, all_recordings, check_feasible, fit_
 from faultda.experiment.store import Snapshot, Store, StoredTrial
 from faultda.experiment.trial import Job, Outcome
 from faultda.experiment.workers import Workers, open_workers
-from faultda.pair import Array
 
 
 @dataclass(frozen=True)

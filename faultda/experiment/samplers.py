@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable
 
 from faultda.config import Experiment, Task
+from faultda.core.errors import located
 from faultda.data.catalog import Recording
 from faultda.data.signals import Signal, load_signals
-from faultda.errors import located
 from faultda.experiment.draw import TaskSampler
 from faultda.experiment.plan import Planner
 from faultda.experiment.scope import task_recordings

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from faultda import limits
 from faultda.config import Config, Experiment, Task
 from faultda.config.tasks import resolve_tasks
+from faultda.core import limits
+from faultda.core.errors import InputError, located
+from faultda.core.names import find_names
 from faultda.data.catalog import Recording
-from faultda.data.names import find_names
-from faultda.errors import InputError, located
 from faultda.features.chain import chain_width
 from faultda.methods import Method
 

@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from faultda.core.numerics import Array
+from faultda.core.pair import DomainPair
 from faultda.estimators import fit_and_predict
-from faultda.pair import Array, DomainPair
 
 
 def label_free_score(unfitted: Any, pair: DomainPair, predicted: Array) -> float:

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from faultda.errors import InputError
+from faultda.core.errors import InputError
 
 FILE_NAME = "results.sqlite"
 FORMAT_VERSION = 1

@@ -7,14 +7,15 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from faultda.errors import InputError
+from faultda.core.errors import InputError
+from faultda.core.memo import Memo
+from faultda.core.numerics import Array
+from faultda.core.pair import DomainPair
 from faultda.estimators import fit_and_predict
 from faultda.experiment.fingerprint import installation
 from faultda.experiment.search import label_free_score
 from faultda.features.base import Step, Windows
 from faultda.features.chain import preprocess
-from faultda.memo import Memo
-from faultda.pair import Array, DomainPair
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from faultda.numerics import row_blocks
-from faultda.pair import Array, Learner
-from faultda.settings import Configurable
+from faultda.core.numerics import Array, row_blocks
+from faultda.core.pair import Learner
+from faultda.core.settings import Configurable
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from faultda.errors import InputError
+from faultda.core.errors import InputError
+from faultda.core.memo import Memo
+from faultda.core.numerics import Array
+from faultda.core.pair import DomainPair
 from faultda.features.base import Extractor, Step, Transformer, Windows
-from faultda.memo import Memo
-from faultda.pair import Array, DomainPair
 
 
 def split_chain(steps: Sequence[Step]) -> tuple[list[Extractor], list[Transformer]]:

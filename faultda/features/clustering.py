@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from faultda.numerics import nonzero
-from faultda.pair import Array
+from faultda.core.numerics import Array, nonzero
 
 _MOST_ROUNDS = 300
 

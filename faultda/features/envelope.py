@@ -4,9 +4,9 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
+from faultda.core.numerics import Array
 from faultda.features.base import Extractor, Windows
 from faultda.features.power import band_means, log_band_means, power_spectrum, standardised_rows
-from faultda.pair import Array
 
 _HARMONICS = (1, 2, 3)
 _SLIP = 0.015

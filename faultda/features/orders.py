@@ -4,9 +4,9 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
+from faultda.core.numerics import Array
 from faultda.features.base import Extractor, Windows
 from faultda.features.power import log_band_means, power_spectrum
-from faultda.pair import Array
 
 
 @dataclass(kw_only=True, eq=False)

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from faultda.numerics import nonzero
-from faultda.pair import Array
+from faultda.core.numerics import Array, nonzero
 
 #: Keeps logarithms finite; 90 dB under the mean power of a standardised window.
 FLOOR = 1e-9

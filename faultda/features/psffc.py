@@ -7,10 +7,10 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
+from faultda.core.numerics import Array, class_means, nonzero, row_blocks, to_unit_range, unit_rows
+from faultda.core.pair import DomainPair
 from faultda.features.base import Transformer
 from faultda.features.clustering import adjusted_rand, cluster_columns
-from faultda.numerics import class_means, nonzero, row_blocks, to_unit_range, unit_rows
-from faultda.pair import Array, DomainPair
 
 
 @dataclass(kw_only=True, eq=False)

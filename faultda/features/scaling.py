@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from faultda.core.numerics import Array, mean_and_spread, nonzero, unit_rows
+from faultda.core.pair import DomainPair
 from faultda.features.base import Transformer
-from faultda.numerics import mean_and_spread, nonzero, unit_rows
-from faultda.pair import Array, DomainPair
 
 
 @dataclass(kw_only=True, eq=False)

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
+from faultda.core.numerics import Array
 from faultda.features.base import Extractor, Windows
-from faultda.pair import Array
 
 
 @dataclass(kw_only=True, eq=False)

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from faultda.numerics import nonzero
-from faultda.pair import Array
+from faultda.core.numerics import Array, nonzero
 
 #: The power of the signal's unit that each statistic carries.
 DEGREES = np.array([1, 1, 1, 0, 2, 0])

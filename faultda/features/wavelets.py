@@ -8,10 +8,9 @@ import numpy as np
 import pywt
 from pydantic import AfterValidator, Field
 
+from faultda.core.numerics import Array, nonzero
 from faultda.features.base import Extractor, Windows
 from faultda.features.statistics import DEGREES, six_statistics
-from faultda.numerics import nonzero
-from faultda.pair import Array
 
 
 def _orthogonal(name: str) -> str:

@@ -2,10 +2,11 @@
 
 from importlib.metadata import entry_points
 
-from faultda.errors import InputError, unknown
+from faultda.core.errors import InputError, unknown
+from faultda.methods.adapter import Adapter
 from faultda.methods.artl import ARTL
 from faultda.methods.auto import Auto
-from faultda.methods.base import Adapter, Method
+from faultda.methods.base import Method
 from faultda.methods.dafd import DAFD
 from faultda.methods.dann import DANN
 from faultda.methods.gfk import GFK

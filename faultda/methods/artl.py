@@ -5,11 +5,11 @@ import numpy as np
 from pydantic import Field
 from scipy.linalg import cho_factor, cho_solve
 
+from faultda.core.numerics import Array, one_hot
+from faultda.core.pair import DomainPair
 from faultda.methods.base import Domain, Manifold, Method, Neighbours, Ridge, Rounds
 from faultda.methods.graph import manifold_scatter
 from faultda.methods.kernels import Kernelised, shared_factor
-from faultda.numerics import one_hot
-from faultda.pair import Array, DomainPair
 
 
 @dataclass(kw_only=True, eq=False)

@@ -1,25 +1,15 @@
 """What every method is: an estimator that fits two domains and names target windows."""
 
-import warnings
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, ClassVar, Literal
 
 from numpy.typing import ArrayLike
 from pydantic import Field
 
-from faultda.errors import InputError
-from faultda.methods.classifiers import CLASSIFIERS
-from faultda.numerics import mean_and_spread
-from faultda.pair import Array, DomainPair, Learner
+from faultda.core.errors import InputError
+from faultda.core.numerics import Array
+from faultda.core.pair import DomainPair, Learner
 
-Classifier = Annotated[
-    Literal["softmax", "svm", "knn"], Field(description="The classifier on the embedding.")
-]
-Scaling = Annotated[
-    Literal["none", "source", "domain"],
-    Field(description="Z-score the embedding by the source, or each domain by itself."),
-]
 Components = Annotated[int, Field(ge=1, description="Dimensions of the embedding (k).")]
 ClassComponents = Annotated[
     int | None,
@@ -30,7 +20,6 @@ Manifold = Annotated[float, Field(ge=0, description="Weight of the graph Laplaci
 Neighbours = Annotated[int, Field(ge=1, description="Neighbours of a window in the graph.")]
 Rounds = Annotated[int, Field(ge=1, le=1000, description="Solves, each refining the last.")]
 
-Embed = Callable[[Array], Array]
 Domain = Literal["source", "target"]
 
 
@@ -68,46 +57,3 @@ class Method(Learner):
 
     def _classify(self, embedded: Array) -> Array:
         raise NotImplementedError
-
-
-@dataclass(kw_only=True, eq=False)
-class Adapter(Method):
-    """A method in three parts: a learned embedding, its scaling, and a classifier."""
-
-    classifier: Classifier = "softmax"
-    scaling: Scaling = "none"
-
-    def _adapt(self, pair: DomainPair) -> Embed:
-        raise NotImplementedError
-
-    def _learn(self, pair: DomainPair) -> None:
-        # Rows that differ only in classifier or scaling share one embedding.
-        settings = self.get_params() | {"classifier": None, "scaling": None}
-        self.embed_ = pair.shared((type(self), *settings.items()), lambda: self._adapt(pair))
-        source = self.embed_(pair.source)
-        self._warn_if_capped(source.shape[1])
-        self.scales_ = {}
-        if self.scaling != "none":
-            own = self.scaling == "domain"
-            target = self.embed_(pair.target) if own else source
-            self.scales_ = {"source": mean_and_spread(source), "target": mean_and_spread(target)}
-        self.classifier_ = CLASSIFIERS[self.classifier](self._scale(source, "source"), pair.codes)
-
-    def _warn_if_capped(self, width: int) -> None:
-        asked = getattr(self, "components", None)
-        if asked is not None and width < asked:
-            warnings.warn(
-                f"components = {asked} is more than the rank of the data allows; "
-                f"it is capped at {width}.",
-                stacklevel=5,
-            )
-
-    def _scale(self, embedded: Array, domain: Domain) -> Array:
-        mean, spread = self.scales_.get(domain, (0.0, 1.0))
-        return (embedded - mean) / spread
-
-    def _embed(self, X: Array, domain: Domain) -> Array:
-        return self._scale(self.embed_(X), domain)
-
-    def _classify(self, embedded: Array) -> Array:
-        return self.classifier_.predict(embedded)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from faultda.pair import Array
+from faultda.core.numerics import Array
 
 WEIGHT_DECAY = 1e-4
 

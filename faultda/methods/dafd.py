@@ -5,9 +5,10 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from faultda.methods.base import Adapter, Embed, Scaling
+from faultda.core.numerics import Array
+from faultda.core.pair import DomainPair
+from faultda.methods.adapter import Adapter, Embed, Scaling
 from faultda.methods.network import Hidden, LearningRate, Network, Steps, rectified
-from faultda.pair import Array, DomainPair
 
 
 @dataclass(kw_only=True, eq=False)

@@ -5,10 +5,10 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
+from faultda.core.numerics import Array, softmax
+from faultda.core.pair import DomainPair
 from faultda.methods.base import Domain, Method
 from faultda.methods.network import Network, initial_weights, rectified
-from faultda.numerics import softmax
-from faultda.pair import Array, DomainPair
 
 
 @dataclass(kw_only=True, eq=False)

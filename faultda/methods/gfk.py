@@ -2,11 +2,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from faultda.methods.base import Adapter, Components, Embed
+from faultda.core.numerics import Array, nonzero
+from faultda.core.pair import DomainPair
+from faultda.methods.adapter import Adapter, Embed
+from faultda.methods.base import Components
 from faultda.methods.kernels import shared_factor
 from faultda.methods.solver import top_eigenvectors
-from faultda.numerics import nonzero
-from faultda.pair import Array, DomainPair
 
 
 @dataclass(kw_only=True, eq=False)

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy import sparse
 
+from faultda.core.numerics import Array, nonzero, row_blocks, unit_rows
+from faultda.core.pair import DomainPair
 from faultda.methods.kernels import shared_factor
-from faultda.numerics import nonzero, row_blocks, unit_rows
-from faultda.pair import Array, DomainPair
 
 
 def nearest(X: Array, count: int, metric: str = "euclidean") -> tuple[Array, Array]:

@@ -8,11 +8,11 @@ import numpy as np
 from pydantic import Field
 from scipy.linalg import lapack, solve_triangular
 
-from faultda.errors import InputError
-from faultda.limits import require_memory
-from faultda.numerics import squared_distances
-from faultda.pair import Array, DomainPair
-from faultda.settings import Configurable
+from faultda.core.errors import InputError
+from faultda.core.limits import require_memory
+from faultda.core.numerics import Array, squared_distances
+from faultda.core.pair import DomainPair
+from faultda.core.settings import Configurable
 
 Kernel = Annotated[Literal["linear", "rbf"], Field(description="The kernel between windows.")]
 

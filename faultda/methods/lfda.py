@@ -5,11 +5,12 @@ import numpy as np
 from pydantic import Field
 from scipy.linalg import eigh
 
-from faultda.methods.base import Adapter, ClassComponents, Classifier, Embed
+from faultda.core.pair import DomainPair
+from faultda.methods.adapter import Adapter, Classifier, Embed
+from faultda.methods.base import ClassComponents
 from faultda.methods.kernels import factor_kernel
 from faultda.methods.scatter import local_scatters
 from faultda.methods.solver import with_fixed_signs
-from faultda.pair import DomainPair
 
 
 @dataclass(kw_only=True, eq=False)

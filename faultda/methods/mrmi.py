@@ -5,16 +5,10 @@ import numpy as np
 from pydantic import Field
 from scipy.linalg import eigh
 
-from faultda.methods.base import (
-    Adapter,
-    Components,
-    Embed,
-    Manifold,
-    Neighbours,
-    Ridge,
-    Rounds,
-    Scaling,
-)
+from faultda.core.numerics import Array
+from faultda.core.pair import DomainPair
+from faultda.methods.adapter import Adapter, Embed, Scaling
+from faultda.methods.base import Components, Manifold, Neighbours, Ridge, Rounds
 from faultda.methods.graph import manifold_scatter
 from faultda.methods.kernels import (
     KernelFactor,
@@ -24,7 +18,6 @@ from faultda.methods.kernels import (
 )
 from faultda.methods.mrmi_printed import solve_as_printed
 from faultda.methods.solver import solve
-from faultda.pair import Array, DomainPair
 
 
 @dataclass(kw_only=True, eq=False)

@@ -3,9 +3,10 @@
 import numpy as np
 from scipy.linalg import solve
 
+from faultda.core.numerics import Array
+from faultda.core.pair import DomainPair
 from faultda.methods.kernels import factor_kernel, shared_factor
 from faultda.methods.solver import top_eigenvectors, with_fixed_signs
-from faultda.pair import Array, DomainPair
 
 
 def solve_as_printed(

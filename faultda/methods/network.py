@@ -8,9 +8,9 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from faultda.numerics import row_blocks
-from faultda.pair import Array, DomainPair
-from faultda.settings import Configurable
+from faultda.core.numerics import Array, row_blocks
+from faultda.core.pair import DomainPair
+from faultda.core.settings import Configurable
 
 Hidden = Annotated[int, Field(ge=1, le=20_000, description="Units in the hidden layer.")]
 Steps = Annotated[int, Field(ge=1, description="Minibatch updates; training never stops early.")]

@@ -2,8 +2,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from faultda.methods.base import Adapter, Embed
-from faultda.pair import DomainPair
+from faultda.core.pair import DomainPair
+from faultda.methods.adapter import Adapter, Embed
 
 
 @dataclass(kw_only=True, eq=False)

@@ -2,9 +2,8 @@
 
 import numpy as np
 
+from faultda.core.numerics import Array, nonzero, row_blocks, squared_distances
 from faultda.methods.graph import nearest, symmetric_graph
-from faultda.numerics import nonzero, row_blocks, squared_distances
-from faultda.pair import Array
 
 SCALING_NEIGHBOUR = 7
 

@@ -11,8 +11,8 @@ holds for rank-deficient data, and when reweighting drives rows of G⁻¹ to zer
 import numpy as np
 from scipy.linalg import blas, cholesky, eigh, lapack, solve_triangular
 
+from faultda.core.numerics import Array
 from faultda.methods.kernels import KernelFactor
-from faultda.pair import Array
 
 _EPS = np.finfo(float).eps
 

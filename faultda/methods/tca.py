@@ -1,9 +1,10 @@
 from dataclasses import dataclass
 
-from faultda.methods.base import Adapter, Components, Embed, Ridge
+from faultda.core.pair import DomainPair
+from faultda.methods.adapter import Adapter, Embed
+from faultda.methods.base import Components, Ridge
 from faultda.methods.kernels import Kernelised, shared_factor
 from faultda.methods.solver import solve
-from faultda.pair import DomainPair
 
 
 @dataclass(kw_only=True, eq=False)

@@ -3,11 +3,13 @@ from typing import Annotated
 
 from pydantic import Field
 
-from faultda.methods.base import Adapter, ClassComponents, Classifier, Embed, Ridge
+from faultda.core.numerics import Array
+from faultda.core.pair import DomainPair
+from faultda.methods.adapter import Adapter, Classifier, Embed
+from faultda.methods.base import ClassComponents, Ridge
 from faultda.methods.kernels import Kernelised, shared_factor
 from faultda.methods.scatter import local_scatters, rival_neighbour_scatter
 from faultda.methods.solver import leading_directions, with_fixed_signs
-from faultda.pair import Array, DomainPair
 
 
 @dataclass(kw_only=True, eq=False)

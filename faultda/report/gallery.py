@@ -12,8 +12,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from faultda.config.tasks import resolve_tasks
-from faultda.data.names import find_name
-from faultda.errors import InputError, unknown
+from faultda.core.errors import InputError, unknown
+from faultda.core.names import find_name
 from faultda.experiment.replay import Embedding, Replay
 from faultda.report.figures import curves, features, scores, signals
 from faultda.report.figures.style import paper_style, render

@@ -7,13 +7,13 @@ from pathlib import Path
 import jinja2
 import yaml
 
+from faultda.core.settings import as_number
 from faultda.report.figures.style import paper_style, render
 from faultda.report.finding import default_baseline, finding
 from faultda.report.gallery import Focus, Gallery, write_whole
 from faultda.report.layout import class_grid, sampling_grid, summary_grid, task_grid
 from faultda.report.render import without_repeats
 from faultda.report.results import Results
-from faultda.settings import as_number
 
 _KINDS = ("averages", "tasks", "curves", "confusion", "tsne", "psffc")
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from tabulate import tabulate
 
+from faultda.core.text import one_line
 from faultda.report.layout import ABSENT, Grid
 
 TEXT_WIDTH = 100
@@ -35,11 +36,6 @@ _LATEX = str.maketrans(
     }
     | {letter: _greek_command(letter) for letter in "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"}
 )
-
-
-def one_line(text: str) -> str:
-    """Without line breaks or terminal control codes."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", text)
 
 
 def as_text(grid: Grid) -> str:

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from faultda.data.names import find_names
-from faultda.errors import InputError
+from faultda.core.errors import InputError
+from faultda.core.names import find_names
 from faultda.experiment.store import FILE_NAME, Snapshot, Store, StoredTrial
 
 METRICS = {

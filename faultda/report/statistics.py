@@ -4,8 +4,8 @@ recordings, so they are not independent."""
 import numpy as np
 import pandas as pd
 
-from faultda.data.names import find_name
-from faultda.errors import InputError, located
+from faultda.core.errors import InputError, located
+from faultda.core.names import find_name
 from faultda.report.results import Results
 
 #: With fewer tasks, no outcome of a two-sided Wilcoxon test reaches p < 0.05.

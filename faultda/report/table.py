@@ -6,11 +6,11 @@ from typing import Any
 
 import pandas as pd
 
+from faultda.core.text import as_csv
 from faultda.report.layout import TableOptions, grids
 from faultda.report.render import RENDERERS
 from faultda.report.results import Results
 from faultda.report.statistics import class_recalls, method_scores, task_scores
-from faultda.spreadsheet import as_csv
 
 
 def format_table(experiments: Sequence[Results], options: TableOptions, form: str) -> str:

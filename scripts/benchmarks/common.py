@@ -4,7 +4,7 @@ from time import perf_counter
 
 import numpy as np
 
-from faultda.numerics import unit_rows
+from faultda.core.numerics import unit_rows
 
 
 def best_seconds(work, repeats=3):

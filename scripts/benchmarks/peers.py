@@ -9,9 +9,9 @@ import torch
 from threadpoolctl import threadpool_limits
 
 from benchmarks.common import best_seconds, spectra
+from faultda.core.pair import DomainPair
 from faultda.features import MODWPT, PSFFC, Windows
 from faultda.methods import DAFD, DANN, MRMI, TCA, TJM
-from faultda.pair import DomainPair
 
 
 def embedding(method, Xs, ys, Xt):

@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy.io import savemat, wavfile
 
-from faultda import InputError, limits
+from faultda import InputError
+from faultda.core import limits
 from faultda.data.catalog import Recording
 from faultda.data.delimited import read_delimited
 from faultda.data.signals import Signal, load_signals

@@ -9,7 +9,7 @@ from rigs import run, save, scores, tone
 from sklearn.metrics import f1_score, recall_score
 
 import faultda
-from faultda import memo
+from faultda.core import memo
 from faultda.experiment import metrics, trial
 
 

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
+from faultda.core.memo import Memo
 from faultda.features import FFT, MODWPT, PSFFC, STEPS, Extractor, L2Norm, MinMax, Windows
 from faultda.features.chain import preprocess
 from faultda.features.wavelets import modwpt_nodes, wpt_nodes
-from faultda.memo import Memo
 
 EXTRACTORS = [name for name, step in STEPS.items() if issubclass(step, Extractor)]
 

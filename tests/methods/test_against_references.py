@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from faultda import InputError
+from faultda.core.numerics import one_hot, softmax, unit_rows
 from faultda.methods import ARTL, GFK, LFDA, MRMI, TCA, TCAPLMS, TJM, NoAdaptation
 from faultda.methods.graph import nearest
-from faultda.numerics import one_hot, softmax, unit_rows
 
 SHAPES = {
     "tall": {"features": 12},

@@ -5,12 +5,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import Field
 
+from faultda.core.numerics import Array, class_means, renumbered, squared_distances
+from faultda.core.pair import DomainPair
 from faultda.methods.auto.grouping import class_axes, merge, overcluster
 from faultda.methods.auto.naming import GroupNaming, Prototypes
 from faultda.methods.auto.whitening import Whitener
 from faultda.methods.base import Domain, Method
-from faultda.numerics import class_means, renumbered, squared_distances
-from faultda.pair import Array, DomainPair
 
 #: Target windows that are clustered; the others join the nearest group.
 _MOST_CLUSTERED = 1500

@@ -2,9 +2,8 @@
 
 import numpy as np
 
+from faultda.core.numerics import Array, class_means, nonzero, renumbered, squared_distances
 from faultda.methods.graph import nearest
-from faultda.numerics import class_means, nonzero, renumbered, squared_distances
-from faultda.pair import Array
 
 _NEIGHBOURS = 6
 #: Clusters stay apart beyond this, in squared distances between neighbouring source classes.

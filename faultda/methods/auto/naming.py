@@ -2,9 +2,8 @@
 
 import numpy as np
 
+from faultda.core.numerics import Array, row_blocks, softmax
 from faultda.methods.auto.grouping import contrast
-from faultda.numerics import row_blocks, softmax
-from faultda.pair import Array
 
 #: One feature's squared misfit, in window variances, past which its cost grows slowly.
 _TOLERANCE = 0.3

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from faultda.numerics import nonzero
-from faultda.pair import Array
+from faultda.core.numerics import Array, nonzero
 
 _SHRINKAGE = 0.6  # of the correlations towards none
 

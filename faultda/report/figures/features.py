@@ -6,9 +6,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from faultda.core.numerics import Array, mean_and_spread
 from faultda.experiment.replay import Embedding
-from faultda.numerics import mean_and_spread
-from faultda.pair import Array
 from faultda.report.figures.style import (
     COLOURS,
     GREY,

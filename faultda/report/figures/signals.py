@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 from matplotlib.figure import Figure
 
+from faultda.core.numerics import Array
 from faultda.features.wavelets import modwpt_nodes
-from faultda.pair import Array
 from faultda.report.figures.style import COLOURS, label, new_figure
 
 _LEVEL = 4

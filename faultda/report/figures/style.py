@@ -11,7 +11,7 @@ import matplotlib as mpl
 from matplotlib import font_manager
 from matplotlib.figure import Figure
 
-from faultda.report.render import one_line
+from faultda.core.text import one_line
 from faultda.report.results import METRICS
 
 #: Okabe and Ito's palette, which survives colour blindness; shapes tell further series apart.

@@ -1,6 +1,6 @@
 """Every stated limit. Input past one is refused before the work starts."""
 
-from faultda.errors import InputError
+from faultda.core.errors import InputError
 
 GIB = 2**30
 

@@ -1,8 +1,11 @@
 """Small array operations that steps and methods have in common."""
 
-import numpy as np
+from typing import Any
 
-from faultda.pair import Array
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
 
 
 def nonzero(scale: Array) -> Array:

@@ -7,11 +7,11 @@ from pathlib import Path
 import pandas as pd
 import yaml
 
+from faultda.core.errors import InputError, listing, located
+from faultda.core.names import as_condition, column_key
+from faultda.core.text import as_csv
 from faultda.data.formats import READERS, read_file
-from faultda.data.names import as_condition, column_key
 from faultda.data.sampling import sensible_window
-from faultda.errors import InputError, listing, located
-from faultda.spreadsheet import as_csv
 
 MANIFEST, CONFIG = "manifest.csv", "experiment.yaml"
 _NOT_CONDITIONS = ("file", "label", "rate_hz", "channel", "group")

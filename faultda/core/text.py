@@ -1,11 +1,18 @@
-"""CSV that is safe to open in a spreadsheet."""
+"""Users' text, kept harmless in a terminal and in a spreadsheet."""
 
 import re
+from typing import TYPE_CHECKING
 
-import pandas as pd
+if TYPE_CHECKING:
+    import pandas as pd
 
 
-def as_csv(frame: pd.DataFrame) -> str:
+def one_line(text: str) -> str:
+    """Without line breaks or terminal control codes."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", text)
+
+
+def as_csv(frame: "pd.DataFrame") -> str:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     safe = frame.astype(object).map(_inert).rename(columns=_inert)
     return safe.to_csv(index=False, lineterminator="\n").rstrip("\n")

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import Any, Self, TypeVar
+from typing import Self, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from faultda.errors import InputError
-from faultda.memo import Memo
-from faultda.settings import Configurable
+from faultda.core.errors import InputError
+from faultda.core.memo import Memo
+from faultda.core.numerics import Array
+from faultda.core.settings import Configurable
 
-Array = NDArray[Any]
 T = TypeVar("T")
 
 

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from faultda.errors import unknown
-from faultda.settings import as_number
+from faultda.core.errors import unknown
+from faultda.core.settings import as_number
 
 
 def folded(text: object) -> str:

@@ -1,0 +1,1 @@
+"""What everything shares: errors, limits, names, settings, numerics and the domain pair."""

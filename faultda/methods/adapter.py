@@ -1,0 +1,65 @@
+"""A method as an embedding, its scaling and a classifier."""
+
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from faultda.core.numerics import Array, mean_and_spread
+from faultda.core.pair import DomainPair
+from faultda.methods.base import Domain, Method
+from faultda.methods.classifiers import CLASSIFIERS
+
+Classifier = Annotated[
+    Literal["softmax", "svm", "knn"], Field(description="The classifier on the embedding.")
+]
+Scaling = Annotated[
+    Literal["none", "source", "domain"],
+    Field(description="Z-score the embedding by the source, or each domain by itself."),
+]
+Embed = Callable[[Array], Array]
+
+
+@dataclass(kw_only=True, eq=False)
+class Adapter(Method):
+    """A method in three parts: a learned embedding, its scaling, and a classifier."""
+
+    classifier: Classifier = "softmax"
+    scaling: Scaling = "none"
+
+    def _adapt(self, pair: DomainPair) -> Embed:
+        raise NotImplementedError
+
+    def _learn(self, pair: DomainPair) -> None:
+        # Rows that differ only in classifier or scaling share one embedding.
+        settings = self.get_params() | {"classifier": None, "scaling": None}
+        self.embed_ = pair.shared((type(self), *settings.items()), lambda: self._adapt(pair))
+        source = self.embed_(pair.source)
+        self._warn_if_capped(source.shape[1])
+        self.scales_ = {}
+        if self.scaling != "none":
+            own = self.scaling == "domain"
+            target = self.embed_(pair.target) if own else source
+            self.scales_ = {"source": mean_and_spread(source), "target": mean_and_spread(target)}
+        self.classifier_ = CLASSIFIERS[self.classifier](self._scale(source, "source"), pair.codes)
+
+    def _warn_if_capped(self, width: int) -> None:
+        asked = getattr(self, "components", None)
+        if asked is not None and width < asked:
+            warnings.warn(
+                f"components = {asked} is more than the rank of the data allows; "
+                f"it is capped at {width}.",
+                stacklevel=5,
+            )
+
+    def _scale(self, embedded: Array, domain: Domain) -> Array:
+        mean, spread = self.scales_.get(domain, (0.0, 1.0))
+        return (embedded - mean) / spread
+
+    def _embed(self, X: Array, domain: Domain) -> Array:
+        return self._scale(self.embed_(X), domain)
+
+    def _classify(self, embedded: Array) -> Array:
+        return self.classifier_.predict(embedded)
