@@ -67,6 +67,7 @@ def _recordings(names: tuple[str, ...], data_dir: str | None) -> "list[Recording
     from faultda.config.experiment import load_config, shipped_names
     from faultda.core.names import find_name
     from faultda.data.builtin import DATASETS, builtin_catalog, data_folder
+    from faultda.data.simulator import SimulatedRecording
     from faultda.experiment.scope import all_recordings
 
     found: list[Recording] = []
@@ -77,4 +78,4 @@ def _recordings(names: tuple[str, ...], data_dir: str | None) -> "list[Recording
             found += builtin_catalog(name, data_folder(data_dir)).recordings
         else:
             found += all_recordings(load_config(name, data_dir).experiments)
-    return [recording for recording in found if recording.path]
+    return [recording for recording in found if not isinstance(recording, SimulatedRecording)]

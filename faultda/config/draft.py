@@ -10,7 +10,7 @@ import yaml
 from faultda.core.errors import InputError, listing, located
 from faultda.core.names import as_condition, column_key
 from faultda.core.text import as_csv
-from faultda.data.formats import READERS, read_file
+from faultda.data.readers import READERS, read_file
 from faultda.data.sampling import sensible_window
 
 MANIFEST, CONFIG = "manifest.csv", "experiment.yaml"

@@ -24,3 +24,11 @@ def require_memory(needed_bytes: float, work: str, way_out: str) -> None:
             f"{work} needs about {needed_bytes / GIB:,.1f} GiB of memory, and this machine has "
             f"{installed / GIB:,.1f} GiB. {way_out}"
         )
+
+
+def check_size(size: int, verb: str = "unpacks to") -> None:
+    if size > RECORDING_BYTES:
+        raise InputError(
+            f"the file {verb} {size / GIB:.1f} GiB, past the limit of "
+            f"{RECORDING_BYTES / GIB:g} GiB. Split the recording."
+        )

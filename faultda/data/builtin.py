@@ -1,38 +1,56 @@
 """The built-in datasets, and the folder that holds their files."""
 
-import csv
 import os
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import platformdirs
 
 from faultda.data.catalog import Catalog, Download, Recording
-from faultda.data.simulator import BEARING_6205, simulated_recordings
+from faultda.data.manifest import read_manifest
+from faultda.data.simulator import BEARING_6205, SimulatedRecording
 
 CATALOGS = Path(__file__).parent / "catalogs"
+#: As CWRU publishes them for its two bearings, in shaft orders.
+_PUBLISHED_ORDERS = {
+    "6205": BEARING_6205,
+    "6203": {"inner": 4.947, "outer": 3.053, "ball": 3.987, "cage": 0.382},
+}
+_CWRU = "Recordings: Case Western Reserve University Bearing Data Center."
+_HIT_SM = (
+    "Recordings: HIT-SM, by Wang, Huang, Chen, Jiang and Peng (Harbin Institute of Technology, "
+    "doi:10.1088/1361-6501/ac7941)"
+)
 
 
 @dataclass(frozen=True)
 class Dataset:
+    catalog: str  #: its file in `catalogs/`, and its folder in the data folder
     credit: str
-    fault_orders: dict[str, float] = field(default_factory=dict)
+    healthy: tuple[str, ...] = ("normal",)
+    only: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    kind: type[Recording] = Recording
 
 
 DATASETS = {
-    "cwru": Dataset(
-        "Recordings: Case Western Reserve University Bearing Data Center.", BEARING_6205
-    ),
+    "cwru": Dataset("cwru", _CWRU, only={"end": ["drive"], "position": ["0", "6"]}),
+    "cwru-extended": Dataset("cwru", _CWRU),
     "gear": Dataset(
+        "gear",
         "Recordings: the PHM Society's 2009 data challenge gearbox, in place of the MRMI paper's "
-        "private gear data."
+        "private gear data.",
+        healthy=("spur_1", "helical_1"),
     ),
     "sqi-mfs": Dataset(
-        "Recordings: HIT-SM, by Wang, Huang, Chen, Jiang and Peng (Harbin Institute of Technology, "
-        "doi:10.1088/1361-6501/ac7941), in place of the TCAPLMS paper's private SQI-MFS data.",
-        BEARING_6205,
+        "sqi-mfs", f"{_HIT_SM}, in place of the TCAPLMS paper's private SQI-MFS data."
     ),
-    "simulated": Dataset("SIMULATED data from a bearing model, not real recordings.", BEARING_6205),
+    "hit-rig": Dataset("hit-rig", f"{_HIT_SM}, from their self-built rig."),
+    "simulated": Dataset(
+        "simulated",
+        "SIMULATED data from a bearing model, not real recordings.",
+        kind=SimulatedRecording,
+    ),
 }
 
 
@@ -42,21 +60,27 @@ def data_folder(chosen: str | Path | None = None) -> Path:
 
 
 def builtin_catalog(name: str, folder: Path) -> Catalog:
-    recordings = simulated_recordings() if name == "simulated" else _published(name, folder)
-    return Catalog(name, tuple(recordings), DATASETS[name].fault_orders, DATASETS[name].credit)
+    dataset = DATASETS[name]
+    listed = read_manifest(CATALOGS / f"{dataset.catalog}.csv", folder=folder / dataset.catalog)
+    recordings = tuple(_published(row, dataset) for row in listed.select(dataset.only))
+    orders = {} if name == "gear" else BEARING_6205
+    return Catalog(name, recordings, dataset.healthy, dataset.credit, fault_orders=orders)
 
 
-def _published(name: str, folder: Path) -> list[Recording]:
-    with (CATALOGS / f"{name}.csv").open(encoding="utf-8", newline="") as file:
-        return [
-            Recording(
-                name=f"{name}/{row['file']}",
-                path=folder / name / row["file"],
-                label=row["label"],
-                rate_hz=float(row["rate_hz"]),
-                rpm=float(row["rpm"]),
-                download=Download(row.pop("url"), int(row.pop("bytes")), row.pop("sha256")),
-                columns=row,
-            )
-            for row in csv.DictReader(file)
-        ]
+def _published(row: Recording, dataset: Dataset) -> Recording:
+    """Adds what only a built-in catalog says: where the file is from, and its channels' names."""
+    columns = dict(row.columns)
+    download = None
+    if "url" in columns:
+        download = Download(columns.pop("url"), int(columns.pop("bytes")), columns.pop("sha256"))
+    published = replace(
+        row,
+        name=f"{dataset.catalog}/{row.name}",
+        download=download,
+        aliases=dict(pair.split("=") for pair in columns.pop("channels", "").split()),
+        fault_orders=_PUBLISHED_ORDERS.get(row.bearing, {}),
+        columns=columns,
+    )
+    if dataset.kind is SimulatedRecording:
+        published = replace(published, path=None)  # type: ignore[arg-type]
+    return dataset.kind(**vars(published))

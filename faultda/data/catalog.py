@@ -3,9 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Self
 
 from faultda.core.errors import InputError, listing, located, unknown
 from faultda.core.names import as_condition, column_key, find_name
+from faultda.data.columns import Contents
+from faultda.data.readers import file_hash, read_file
 
 
 @dataclass(frozen=True)
@@ -17,22 +20,61 @@ class Download:
 
 @dataclass(frozen=True)
 class Recording:
+    """A file of samples. Subclasses get them from elsewhere."""
+
     name: str  #: how messages and results refer to it
-    path: Path | None  #: None for a simulated recording
+    path: Path
     label: str
-    rate_hz: float
+    rate_hz: float  #: 0 where it is left to the file
     rpm: float | None = None
     channels: tuple[str, ...] = ()  #: variables or columns; empty for the file's only signal
     download: Download | None = None
     columns: Mapping[str, str] = field(default_factory=dict, compare=False)
+    unit: str = ""  #: in place of any that the file states
+    dtype: str = ""  #: the type of the samples of a raw binary file
+    time: str = ""
+    bearing: str = ""
+    fault_orders: Mapping[str, float] = field(default_factory=dict, compare=False)
+    #: A dataset's own names for the file's channels, the default first.
+    aliases: Mapping[str, str] = field(default_factory=dict, compare=False)
+
+    @property
+    def group(self) -> str:
+        """The physical part that was recorded, where that is known."""
+        return self.columns.get("group", "")
+
+    def exists(self) -> bool:
+        return self.path.exists()
+
+    def read(self) -> Contents:
+        return read_file(self.path, self.dtype)
+
+    def digest(self) -> str:
+        """Changes whenever the stored samples do."""
+        return file_hash(self.path)
+
+    def key(self) -> list[object]:
+        """What decides its windows and their context, beside the stored samples."""
+        orders = sorted(self.fault_orders.items())
+        return [self.channels, self.rate_hz, self.rpm, self.unit, self.dtype, self.group, orders]
+
+    def with_channels(self, wanted: Sequence[str]) -> Self:
+        """With the wanted channels, or else its default."""
+        if not self.aliases:
+            return replace(self, channels=tuple(wanted)) if wanted else self
+        with located(self.name):
+            names = [find_name("channel", name, self.aliases) for name in wanted]
+        return replace(self, channels=tuple(self.aliases[n] for n in names or [*self.aliases][:1]))
 
 
 @dataclass(frozen=True)
 class Catalog:
     name: str
     recordings: tuple[Recording, ...]
-    fault_orders: Mapping[str, float] = field(default_factory=dict)
+    healthy: tuple[str, ...] = ()  #: the labels of recordings without a fault
     credit: str = ""
+    notices: tuple[str, ...] = ()
+    fault_orders: Mapping[str, float] = field(default_factory=dict)
 
     @property
     def labels(self) -> list[str]:
@@ -41,28 +83,44 @@ class Catalog:
     def select(self, selectors: Mapping[str, Sequence[str]]) -> list[Recording]:
         """The recordings that match one of the values in every column."""
         chosen = list(self.recordings)
-        columns = list(self.recordings[0].columns)
         for heading, values in selectors.items():
-            column = column_key(heading)
-            if column not in columns:
-                raise unknown("column", heading, columns)
-            present = {as_condition(r.columns[column]): r.columns[column] for r in self.recordings}
+            column = self._column(heading)
+            cells = dict.fromkeys(r.columns[column] for r in self.recordings)
+            present = {as_condition(cell): cell for cell in cells}
             for value in values:
                 if as_condition(value) not in present:
                     raise unknown(heading, value, present.values())
             wanted = {as_condition(value) for value in values}
-            chosen = [r for r in chosen if as_condition(r.columns[column]) in wanted]
+            matching = {cell for cell in cells if as_condition(cell) in wanted}
+            chosen = [r for r in chosen if r.columns[column] in matching]
         if not chosen:
             terms = listing(f"{column} {'/'.join(values)}" for column, values in selectors.items())
             raise InputError(f"no recording of {self.name} has all of: {terms}.")
         return chosen
 
+    def labelled_by(self, heading: str) -> Self:
+        """With another column's values as the labels."""
+        column = self._column(heading)
+        if blank := [r.name for r in self.recordings if not r.columns[column]]:
+            raise InputError(f"the column '{heading}' is empty for {listing(blank, 5)}.")
+        faulty = {r.columns[column] for r in self.recordings if r.label not in self.healthy}
+        recordings = tuple(
+            replace(r, label=r.columns[column], columns={**r.columns, "label": r.columns[column]})
+            for r in self.recordings
+        )
+        healthy = dict.fromkeys(r.label for r in recordings if r.label not in faulty)
+        return replace(self, recordings=recordings, healthy=tuple(healthy))
 
-def with_channels(recording: Recording, wanted: Sequence[str]) -> Recording:
-    """The recording with the wanted channels, translated where its catalog row names them."""
-    if recording.download is None or "channels" not in recording.columns:
-        return replace(recording, channels=tuple(wanted)) if wanted else recording
-    variables = dict(pair.split("=") for pair in recording.columns["channels"].split())
-    with located(recording.name):
-        names = [find_name("channel", name, variables) for name in wanted] or [*variables][:1]
-    return replace(recording, channels=tuple(variables[name] for name in names))
+    def with_fault_orders(self, orders: Mapping[str, float]) -> Self:
+        return replace(
+            self, recordings=tuple(replace(r, fault_orders=orders) for r in self.recordings)
+        )
+
+    def _column(self, heading: str) -> str:
+        columns = self.recordings[0].columns
+        if column_key(heading) not in columns:
+            raise unknown("column", heading, columns)
+        return column_key(heading)
+
+
+with_channels = Recording.with_channels

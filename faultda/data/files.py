@@ -1,13 +1,11 @@
-"""Making sure that a run's files are present, and knowing them by their content."""
+"""Making sure that a run's files are present."""
 
-import hashlib
 import os
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
-from faultda.core.errors import InputError, listing, located
+from faultda.core.errors import InputError, listing
 from faultda.data.catalog import Recording
-from faultda.data.formats import check_size
+from faultda.data.readers import file_hash  # noqa: F401
 
 
 def offline() -> bool:
@@ -16,7 +14,7 @@ def offline() -> bool:
 
 def missing(recordings: Iterable[Recording]) -> list[Recording]:
     """One recording for each file that is absent."""
-    return list({r.path: r for r in recordings if r.path and not r.path.exists()}.values())
+    return list({r.path: r for r in recordings if not r.exists()}.values())
 
 
 def require_obtainable(absent: Sequence[Recording]) -> None:
@@ -36,7 +34,7 @@ def ensure_present(recordings: Iterable[Recording], progress: bool = True) -> No
 
     from faultda.data.download import fetch
 
-    wanted = [(r, r.download, r.path) for r in absent if r.download and r.path]
+    wanted = [(r, r.download, r.path) for r in absent if r.download]
     total, done = sum(download.size for _, download, _ in wanted), 0
     hidden = None if progress else True
     with tqdm(total=total, desc="Downloading", unit="B", unit_scale=True, disable=hidden) as bar:
@@ -51,21 +49,11 @@ def ensure_present(recordings: Iterable[Recording], progress: bool = True) -> No
 
 def _by_hand(cause: str, absent: Sequence[Recording]) -> str:
     lines = [f"{len(absent)} file(s) are missing, and {cause}."]
-    for folder in dict.fromkeys(r.path.parent for r in absent if r.path):
+    for folder in dict.fromkeys(r.path.parent for r in absent):
         lines.append(f"Put these in {folder}:")
         lines += [
             f"  {r.path.name}  {r.download.url}"
             for r in absent
-            if r.path and r.download and r.path.parent == folder
+            if r.download and r.path.parent == folder
         ]
     return "\n".join(lines)
-
-
-def file_hash(path: Path) -> str:
-    with located(path):
-        try:
-            check_size(path.stat().st_size, "is")
-            with path.open("rb") as file:
-                return hashlib.file_digest(file, "sha256").hexdigest()
-        except OSError as error:
-            raise InputError(f"cannot read the file: {error.strerror}.") from None

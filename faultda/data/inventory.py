@@ -5,23 +5,22 @@ from collections import Counter
 from collections.abc import Sequence
 
 from faultda.data.catalog import Catalog, Recording
-from faultda.data.files import file_hash, missing
+from faultda.data.files import missing
 
-_NOT_CONDITIONS = ("file", "rate_hz", "channels")
+_NOT_CONDITIONS = ("file", "rate_hz", "group")
 
 
 def describe(catalog: Catalog) -> str:
     recordings = catalog.recordings
-    size = sum(r.download.size for r in recordings if r.download) / 2**20
-    here = len(recordings) - len(missing(recordings))
-    state = f"{here} of {len(recordings)} files here, {size:.0f} MiB in all" if size else "built in"
+    sizes = {r.path: r.download.size for r in recordings if r.download}
+    size, here = sum(sizes.values()) / 2**20, len(sizes) - len(missing(recordings))
+    state = f"{here} of {len(sizes)} files here, {size:.0f} MiB in all" if size else "built in"
     facts = {
-        column: [r.columns[column] for r in recordings]
+        column: [r.columns[column] for r in recordings if r.columns[column]]
         for column in recordings[0].columns
         if column not in _NOT_CONDITIONS
     }
-    pairs = (pair for r in recordings for pair in r.columns.get("channels", "").split())
-    facts["channel"] = [pair.partition("=")[0] for pair in pairs]
+    facts["channel"] = [name for r in recordings for name in r.aliases]
     lines = [
         f"{name}: {', '.join(dict.fromkeys(values))}" for name, values in facts.items() if values
     ]
@@ -35,10 +34,10 @@ def describe(catalog: Catalog) -> str:
 def verify(recordings: Sequence[Recording], complete: bool) -> tuple[list[str], int]:
     """A line for each fault and a summary, and the number of faults."""
     states = {}
-    for recording in recordings:
-        if recording.path is None or not recording.path.exists():
+    for recording in {r.name: r for r in recordings}.values():
+        if not recording.exists():
             states[recording.name] = "missing"
-        elif recording.download and file_hash(recording.path) != recording.download.sha256:
+        elif recording.download and recording.digest() != recording.download.sha256:
             states[recording.name] = "differs"
         else:
             states[recording.name] = "ok"

@@ -16,11 +16,14 @@ from faultda.data.catalog import Catalog, Recording
 from faultda.data.text_files import read_text
 
 _TITLE_ROWS = 50
+_HEALTHY_LABELS = ("normal", "healthy")
 
 
-def read_manifest(path: Path, labelled: bool = True, rate_hz: float | None = None) -> Catalog:
+def read_manifest(
+    path: Path, labelled: bool = True, rate_hz: float | None = None, folder: Path | None = None
+) -> Catalog:
     """With `labelled=False` the label column is neither needed nor read. `rate_hz` serves the
-    rows that give none."""
+    rows that give none. Paths start at `folder`, by default the manifest's own."""
     required = ["file", *["label"] * labelled, *["rate_hz"] * (rate_hz is None)]
     spellings: dict[str, str] = {}
     recordings = []
@@ -34,10 +37,11 @@ def read_manifest(path: Path, labelled: bool = True, rate_hz: float | None = Non
                 row["label"] = spellings.setdefault(
                     re.sub(r"^(\d+)\.0$", r"\1", folded(label)), label
                 )
-                recordings.append(_recording(row, path.parent, rate_hz or 0))
+                recordings.append(_recording(row, folder or path.parent, rate_hz or 0))
         if not recordings:
             raise InputError("the manifest lists no recordings.")
-    return Catalog(path.name, tuple(recordings))
+    healthy = tuple(label for label in spellings.values() if folded(label) in _HEALTHY_LABELS)
+    return Catalog(path.name, tuple(recordings), healthy)
 
 
 def _recording(row: dict[str, str], folder: Path, default_rate_hz: float) -> Recording:
@@ -45,7 +49,9 @@ def _recording(row: dict[str, str], folder: Path, default_rate_hz: float) -> Rec
     rate_hz = _quantity(row, "rate_hz", "hz") if row.get("rate_hz") else default_rate_hz
     rpm = _quantity(row, "rpm", "rpm") if row.get("rpm") else None
     channels = (row["channel"],) if row.get("channel") else ()
-    return Recording(name, _locate(folder, name), row["label"], rate_hz, rpm, channels, columns=row)
+    stated = {key: row.get(key, "") for key in ("unit", "dtype", "time", "bearing")}
+    path = _locate(folder, name)
+    return Recording(name, path, row["label"], rate_hz, rpm, channels, columns=row, **stated)
 
 
 def _rows(text: str, required: Sequence[str]) -> Iterator[tuple[int, dict[str, str]]]:

@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 
@@ -16,8 +15,6 @@ from faultda.core.limits import require_memory
 from faultda.core.numerics import Array
 from faultda.data.catalog import Recording
 from faultda.data.columns import Column, Contents
-from faultda.data.formats import read_file
-from faultda.data.simulator import simulate
 
 _RATE_TOLERANCE = 0.01
 
@@ -32,6 +29,8 @@ class Signal:
     rate_hz: float
     #: Where the recording was interrupted: the first sample of every segment but the first.
     breaks: tuple[int, ...] = ()
+    unit: str = ""  #: g, mm/s, µm or V; empty where none was stated
+    notices: tuple[str, ...] = ()
 
     def segments(self) -> list[Array]:
         """The unbroken stretches. No window may span two of them."""
@@ -62,9 +61,9 @@ def load_signals(
     fallback_channels: Sequence[str] = (),
 ) -> dict[Recording, Signal]:
     """`fallback_channels` serve a recording that names none, if its file holds several."""
-    by_file: dict[Path | str, list[Recording]] = defaultdict(list)
+    by_file: dict[object, list[Recording]] = defaultdict(list)
     for recording in dict.fromkeys(recordings):
-        by_file[recording.path or recording.name].append(recording)
+        by_file[recording.name, recording.path].append(recording)
 
     def load(sharing: Sequence[Recording]) -> list[tuple[Recording, Signal]]:
         with located(sharing[0].name):
@@ -82,16 +81,20 @@ def load_signals(
         return dict(pair for pairs in threads.map(load, by_file.values()) for pair in pairs)
 
 
+def with_rates(recordings: Sequence[Recording], channels: Sequence[str]) -> list[Recording]:
+    """With the rates that a manifest leaves to the files."""
+    return list(recordings)
+
+
 def read_contents(recording: Recording) -> Contents:
-    if recording.path is not None:
-        return read_file(recording.path)
-    columns = recording.columns
-    samples = simulate(recording.label, int(columns["load"]), float(columns["rpm"]))
-    return Contents([Column("1", 1, samples)])
+    return recording.read()
 
 
 def pick_signal(contents: Contents, recording: Recording) -> Signal:
     stated = contents.rate_hz
+    if not (rate_hz := recording.rate_hz or stated):
+        raise InputError("it states no sampling rate; give it with --rate or rate_hz.")
+    recording = replace(recording, rate_hz=rate_hz)
     if stated and abs(stated / recording.rate_hz - 1) > _RATE_TOLERANCE:
         raise InputError(f"the file's header says {stated:g} Hz, not {recording.rate_hz:g} Hz.")
     wanted: Sequence[str | None] = recording.channels or (None,)

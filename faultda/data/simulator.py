@@ -6,13 +6,13 @@ import numpy as np
 
 from faultda.core.numerics import Array
 from faultda.data.catalog import Recording
+from faultda.data.columns import Column, Contents
 
 #: Fault frequencies of the 6205 deep-groove ball bearing, in shaft orders.
 BEARING_6205 = {"inner": 5.415, "outer": 3.585, "ball": 4.713, "cage": 0.398}
 
 RATE_HZ = 12_000.0
 SECONDS = 12
-RPM_BY_LOAD = {0: 1800, 1: 1650, 2: 1500, 3: 1350}
 
 #: For each fault: its impact strength, and how hard it strikes each structural mode.
 _FAULTS = {
@@ -29,19 +29,19 @@ _SLIP = 0.01
 _LOAD_ZONE_ORDERS = {"inner": 1.0, "outer": 0.0, "ball": BEARING_6205["cage"]}
 
 
-def simulated_recordings() -> list[Recording]:
-    return [
-        Recording(
-            name=f"simulated/{label}_{load}",
-            path=None,
-            label=label,
-            rate_hz=RATE_HZ,
-            rpm=rpm,
-            columns={"label": label, "load": str(load), "rpm": str(rpm)},
-        )
-        for label in ("normal", *_FAULTS)
-        for load, rpm in RPM_BY_LOAD.items()
-    ]
+class SimulatedRecording(Recording):
+    """Computed from its catalog row, and never stored."""
+
+    def exists(self) -> bool:
+        return True
+
+    def read(self) -> Contents:
+        fault, _, load = self.columns["file"].rpartition("_")
+        samples = simulate(fault, int(load), float(self.columns["rpm"]))
+        return Contents([Column("1", 1, samples)])
+
+    def digest(self) -> str:
+        return self.name
 
 
 def simulate(label: str, load: int, rpm: float) -> Array:

@@ -98,17 +98,17 @@ def test_two_downloads_of_one_file_transfer_it_once(server):
 
 def test_the_data_commands_fetch_and_never_touch_the_users_copy(server, cli, monkeypatch):
     lines = [f"{name},x,1,1,{len(CONTENT)},{SHA256},{server.url}" for name in ("a.mat", "b.mat")]
-    Path("cwru.csv").write_text("\n".join(["file,label,rate_hz,rpm,bytes,sha256,url", *lines]))
+    Path("gear.csv").write_text("\n".join(["file,label,rate_hz,rpm,bytes,sha256,url", *lines]))
     monkeypatch.setattr(builtin, "CATALOGS", Path.cwd())
     monkeypatch.setenv("FAULTDA_DATA", "data")
-    assert "0 of 2 files" in cli("data", "list", "cwru").stdout
-    cli("data", "fetch", "cwru")
-    assert "2 ok" in cli("data", "check", "cwru").stdout
+    assert "0 of 2 files" in cli("data", "list", "gear").stdout
+    cli("data", "fetch", "gear")
+    assert "2 ok" in cli("data", "check", "gear").stdout
 
-    Path("data/cwru/b.mat").write_text("mine")
-    cli("data", "fetch", "cwru")
-    assert "cwru/b.mat: differs" in cli("data", "check", "cwru", status=2).stdout
-    assert Path("data/cwru/b.mat").read_text() == "mine"
+    Path("data/gear/b.mat").write_text("mine")
+    cli("data", "fetch", "gear")
+    assert "gear/b.mat: differs" in cli("data", "check", "gear", status=2).stdout
+    assert Path("data/gear/b.mat").read_text() == "mine"
 
 
 def test_offline_lists_every_missing_file_at_once(cli):
