@@ -6,12 +6,14 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from faultda.core import limits
 from faultda.core.errors import InputError, listing, located
 from faultda.core.names import column_key, folded
 from faultda.core.settings import as_number
+from faultda.data.bearings import bearing_orders
 from faultda.data.catalog import Catalog, Recording
 from faultda.data.text_files import read_text
 
@@ -41,7 +43,20 @@ def read_manifest(
         if not recordings:
             raise InputError("the manifest lists no recordings.")
     healthy = tuple(label for label in spellings.values() if folded(label) in _HEALTHY_LABELS)
-    return Catalog(path.name, tuple(recordings), healthy)
+    orders, notices = _bearings({r.bearing for r in recordings} - {""})
+    recordings = [replace(r, fault_orders=orders.get(r.bearing, {})) for r in recordings]
+    return Catalog(path.name, tuple(recordings), healthy, notices=tuple(notices))
+
+
+def _bearings(cells: set[str]) -> tuple[dict[str, dict[str, float]], list[str]]:
+    """A cell may also just name a physical bearing, for `domains` to select on."""
+    orders, notices = {}, []
+    for cell in sorted(cells):
+        try:
+            orders[cell] = bearing_orders(cell)
+        except InputError as error:
+            notices.append(f"The manifest's bearing '{cell}' gives no fault orders: {error}")
+    return orders, notices
 
 
 def _recording(row: dict[str, str], folder: Path, default_rate_hz: float) -> Recording:
