@@ -13,9 +13,9 @@ from scipy.stats import entropy
 from sklearn.metrics import silhouette_score
 
 from faultda.config import load_config
+from faultda.core.estimators import fit_estimator
 from faultda.core.memo import Memo
 from faultda.core.numerics import softmax, unit_rows
-from faultda.estimators import fit_and_predict
 from faultda.experiment.plan import Planner
 from faultda.experiment.samplers import build_samplers
 from faultda.experiment.search import cluster_agreement, reverse_validation
@@ -43,7 +43,7 @@ def score_points(name, draw, rows):
         for fit in row.fits:
             pair, _ = preprocess(fit.steps, draw.windows, draw.y_source, memo)
             fitted = copy.deepcopy(fit.estimator)
-            predicted = fit_and_predict(fitted, pair)
+            predicted = fit_estimator(fitted, pair).predict(pair.target)
             embedded = fitted.transform(pair.target)
             source_fit = np.mean(fitted.predict(pair.source) == pair.y_source)
             reverse = reverse_validation(copy.deepcopy(fit.estimator), pair, predicted)

@@ -64,7 +64,8 @@ def test_links_lead_somewhere(page):
 @pytest.mark.parametrize("name", METHODS | STEPS)
 def test_every_method_and_step_is_listed_with_its_defaults(name):
     [row] = re.findall(rf"^\| `{name}` \|.*", TEXT["methods.md"], re.MULTILINE)
-    defaults = (METHODS | STEPS)[name]().get_params()
+    defaults = (METHODS | STEPS)[name]().settings()
+    defaults.pop("reject", None)  # every method has it, so the page says it once
     expected = {key: "null" if v is None else str(v).lower() for key, v in defaults.items()}
     assert dict(re.findall(r"`(\w+): ([^`]+)`", row)) == expected
     assert getattr((METHODS | STEPS)[name], "learns_from", "") in row

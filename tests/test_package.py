@@ -33,6 +33,6 @@ def test_help_imports_no_numerical_library():
     assert subprocess.check_output([sys.executable, "-c", check], text=True) == "set()\n"
 
 
-def test_a_finished_run_is_checked_without_importing_scikit_learn():
-    check = "import sys, faultda.api; print('sklearn' in sys.modules)"
+def test_tables_and_models_do_not_wait_for_scikit_learn():
+    check = "import sys, faultda.report.table, faultda.model; print('sklearn' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", check], text=True) == "False\n"

@@ -11,9 +11,10 @@ from typing import Any
 from faultda.config.schema import mapping
 from faultda.core import limits
 from faultda.core.errors import InputError, located, unknown
+from faultda.core.estimators import checked_estimator, takes_windows
 from faultda.core.names import find_name
-from faultda.core.settings import as_plain_value, checked_settings, setting_names
-from faultda.estimators import checked_estimator
+from faultda.core.scalars import as_plain_value
+from faultda.core.settings import checked_settings, setting_names
 from faultda.features import STEPS, Step
 from faultda.features.chain import split_chain
 from faultda.methods import find_method
@@ -60,6 +61,8 @@ def resolve_rows(spec: Any, preprocess: Any, estimators: Mapping[str, Any]) -> l
 
 
 def _own_preprocess(method: Any, default: Any) -> Any:
+    if takes_windows(method):
+        return []
     own = getattr(method, "preprocess", None)
     return own if isinstance(own, list | tuple) else default
 
@@ -114,6 +117,8 @@ def _fit(method: type, settings: dict[str, Any], preprocess: Any, point: dict[st
     settings = checked_settings(method, settings)
     try:
         estimator = method(**settings)
+    except InputError:
+        raise
     except (TypeError, ValueError) as error:
         raise InputError(f"{error}.") from None
     with located("preprocess"):

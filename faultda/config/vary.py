@@ -10,7 +10,7 @@ from faultda.config.schema import mapping
 from faultda.core import limits
 from faultda.core.errors import InputError, located
 from faultda.core.names import find_name
-from faultda.core.settings import as_plain_value
+from faultda.core.scalars import as_plain_value
 
 
 def variants(raw: Mapping[str, Any]) -> list[tuple[dict[str, Any], dict[str, Any]]]:

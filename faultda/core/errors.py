@@ -9,6 +9,10 @@ class InputError(ValueError):
     """A mistake in the call, the config or the data. The message says how to mend it."""
 
 
+class MissingExtra(InputError):
+    """An optional part of faultda is not installed. A suite goes on without it."""
+
+
 class TrialsFailed(RuntimeError):
     """Some trials of a run failed. All the others are stored."""
 
@@ -19,7 +23,8 @@ def located(place: object) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+        error.args = (f"{place}: {error}",)
+        raise
 
 
 def listing(names: Iterable[object], most: int = 30) -> str:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from time import perf_counter
 from typing import Any, TypeVar
 
+import numpy as np
+
 T = TypeVar("T")
 
 
@@ -23,7 +25,8 @@ class Memo:
         self._needs: set[Hashable] = set()
         self._spent = 0.0
 
-    def get(self, key: Hashable, compute: Callable[[], T]) -> T:
+    def get(self, key: object, compute: Callable[[], T]) -> T:
+        key = _hashable(key)
         if key not in self._entries:
             self._entries[key] = self._measure(compute)
             self._spent += self._entries[key].own_seconds
@@ -46,3 +49,15 @@ class Memo:
             return _Entry(value, perf_counter() - start - nested, self._needs)
         finally:
             self._needs = outer_needs
+
+
+def _hashable(key: Any) -> Hashable:
+    """Keys hold settings, which may be lists, mappings or arrays."""
+    if isinstance(key, np.ndarray):
+        return key.shape, key.dtype.str, key.tobytes()
+    if isinstance(key, dict):
+        return _hashable(list(key.items()))
+    if isinstance(key, list | tuple):
+        return tuple(map(_hashable, key))
+    # What cannot be compared is shared with nothing.
+    return key if isinstance(key, Hashable) else object()

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from faultda.core.errors import unknown
-from faultda.core.settings import as_number
+from faultda.core.scalars import as_number
 
 
 def folded(text: object) -> str:

@@ -2,54 +2,30 @@
 
 import dataclasses
 import inspect
-import re
 import textwrap
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, Literal, Self, get_args, get_origin, get_type_hints
+from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from faultda.core.errors import InputError, located, unknown
-
-_WHOLE = re.compile(r"[-+]?\d+")
-_DECIMAL = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+from faultda.core.scalars import as_number, as_plain_value
 
 
 @dataclasses.dataclass(kw_only=True, eq=False)
 class Configurable:
-    """scikit-learn's parameter protocol, without the second it takes to import scikit-learn."""
+    """Has settings: the fields of a dataclass, with their types and meanings."""
 
-    def get_params(self, deep: bool = True) -> dict[str, Any]:
+    def settings(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
 
-    def set_params(self, **settings: Any) -> Self:
-        for name, value in settings.items():
-            if name not in self.get_params():
-                raise unknown("setting", name, self.get_params())
-            setattr(self, name, value)
-        return self
-
     def check_settings(self) -> None:
-        self.set_params(**checked_settings(type(self), self.get_params()))
-
-
-def as_number(value: Any) -> Any:
-    """The number that a text spells (`1e-3` too); anything else comes back as it is."""
-    if isinstance(value, str) and _DECIMAL.fullmatch(value):
-        return int(value) if _WHOLE.fullmatch(value) else float(value)
-    return value
-
-
-def as_plain_value(value: Any) -> Any:
-    """Config text as numbers and booleans, where no declaration says what is meant."""
-    if isinstance(value, list):
-        return [as_plain_value(item) for item in value]
-    if isinstance(value, dict):
-        return {key: as_plain_value(item) for key, item in value.items()}
-    if isinstance(value, str) and value.lower() in ("true", "false"):
-        return value.lower() == "true"
-    return as_number(value)
+        """Refuse a value that is not allowed, and give each of the others its declared type."""
+        owner: type = type(self)
+        for name, declared in declarations(owner).items():
+            with located(name):
+                setattr(self, name, checked(declared, getattr(self, name)))
 
 
 @cache
@@ -58,12 +34,14 @@ def declarations(owner: type) -> dict[str, Any]:
     if not issubclass(owner, Configurable):
         return {}
     hints = get_type_hints(owner, include_extras=True)
-    return {field.name: hints[field.name] for field in dataclasses.fields(owner)}
+    return {field.name: hints[field.name] for field in dataclasses.fields(owner) if field.init}
 
 
 @cache
 def _validator(declared: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(declared, config=ConfigDict(allow_inf_nan=False))
+    return TypeAdapter(
+        declared, config=ConfigDict(allow_inf_nan=False, arbitrary_types_allowed=True)
+    )
 
 
 def choices(declared: Any) -> tuple[Any, ...]:

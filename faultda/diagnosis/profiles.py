@@ -10,7 +10,6 @@ from faultda.data.sampling import cut
 from faultda.data.signals import Signal
 from faultda.diagnosis.familiarity import Signature
 from faultda.features import STEPS, Extractor, Windows
-from faultda.features.chain import side_by_side
 from faultda.methods import Auto
 
 _WINDOWS = 32
@@ -42,4 +41,6 @@ def profile(
     signatures = [
         Signature.of(windows.samples[:, c], f.mean(axis=0), distinct) for c, f in enumerate(floors)
     ]
-    return Profile(*side_by_side([block for part in parts for block in part]), signatures, distinct)
+    blocks = [block for part in parts for block in part]
+    numbers = np.repeat(np.arange(len(blocks)), [block.shape[1] for block in blocks])
+    return Profile(np.hstack(blocks), numbers, signatures, distinct)

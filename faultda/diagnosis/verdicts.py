@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
+from faultda.core.context import Context
 from faultda.core.errors import InputError, located
 from faultda.core.numerics import Array
 from faultda.core.pair import DomainPair
@@ -127,7 +128,7 @@ def _adapt(known: Mapping[Recording, Profile], new: Mapping[Recording, Profile])
         labels = np.repeat([r.label for r in known], [len(p.features) for p in known.values()])
         profiles = [*known.values(), *familiar.values()]
         features = np.vstack([found.features for found in profiles])
-        model = Auto().fit_pair(DomainPair(features, labels, blocks=profiles[0].blocks))
+        model = Auto().fit_pair(DomainPair(features, labels, Context(blocks=profiles[0].blocks)))
         for recording, found in familiar.items():
             shares = model.predict_proba(found.features).mean(axis=0)
             verdicts[recording] = _named(model.classes_, shares, found.distinct_windows)

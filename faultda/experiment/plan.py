@@ -220,5 +220,5 @@ class Planner:
             "point": fit.point,
             "estimator": type(fit.estimator).__name__,
             "settings": settings,
-            "preprocess": [{_STEP_NAMES[type(step)]: step.get_params()} for step in fit.steps],
+            "preprocess": [{_STEP_NAMES[type(step)]: step.settings()} for step in fit.steps],
         }

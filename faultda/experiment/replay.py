@@ -12,10 +12,10 @@ import numpy as np
 from faultda.config import Fit, load_config
 from faultda.config.tasks import resolve_tasks
 from faultda.core.errors import InputError
+from faultda.core.estimators import fit_estimator, predict_codes
 from faultda.core.memo import Memo
 from faultda.core.numerics import Array
 from faultda.data.files import missing
-from faultda.estimators import fit_and_predict
 from faultda.experiment.plan import Planner
 from faultda.experiment.samplers import build_samplers
 from faultda.experiment.scope import task_recordings
@@ -63,7 +63,8 @@ class Replay:
         estimator = copy.deepcopy(fit.estimator)
         if not hasattr(estimator, "transform"):
             raise InputError("the method has no transform.")
-        predicted, stored = fit_and_predict(estimator, pair), json.loads(stored_predictions)
+        predicted = predict_codes(fit_estimator(estimator, pair), pair.target, pair.classes)
+        stored = json.loads(stored_predictions)
         if len(stored) != len(predicted) or np.mean(predicted == stored) < _LEAST_AGREEMENT:
             raise InputError("the trial no longer gives its stored predictions; run it again.")
         side: dict[str, Any] = {"domain": "source"} if isinstance(estimator, Method) else {}

@@ -7,6 +7,7 @@ from faultda.config import Config, Experiment, Task
 from faultda.config.tasks import resolve_tasks
 from faultda.core import limits
 from faultda.core.errors import InputError, located
+from faultda.core.memo import Memo
 from faultda.core.names import find_names
 from faultda.data.catalog import Recording
 from faultda.features.chain import chain_width
@@ -85,10 +86,11 @@ def _check_memory(experiment: Experiment) -> None:
     work = f"a trial of {windows:,} windows of {experiment.window:,} samples"
     held = _SAMPLE_BYTES * windows * channels * experiment.window
     limits.require_memory(held, work, "Ask for fewer or shorter windows.")
+    widths = Memo()
     for row in experiment.rows:
         with located(f"methods: {row.name}"):
             for fit in row.fits:
-                features = channels * chain_width(fit.steps, experiment.window)
+                features = channels * chain_width(fit.steps, experiment.window, widths)
                 needed = held + _FEATURE_BYTES * windows * features
                 limits.require_memory(needed, work, "Ask for fewer or shorter windows.")
                 if isinstance(fit.estimator, Method):

@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from faultda.core.context import UNKNOWN
+from faultda.core.estimators import fit_estimator, predict_codes
 from faultda.core.numerics import Array
 from faultda.core.pair import DomainPair
-from faultda.estimators import fit_and_predict
 
 
 def label_free_score(unfitted: Any, pair: DomainPair, predicted: Array) -> float:
@@ -24,13 +25,17 @@ def cluster_agreement(pair: DomainPair, predicted: Array) -> float:
     from sklearn.metrics import adjusted_mutual_info_score
 
     kmeans = KMeans(min(len(pair.classes), len(pair.target)), n_init=3, random_state=0)
-    clusters = pair.shared("target clusters", lambda: kmeans.fit_predict(pair.target))
+    flat = pair.target.reshape(len(pair.target), -1)
+    clusters = pair.shared("target clusters", lambda: kmeans.fit_predict(flat))
     return float(adjusted_mutual_info_score(clusters, predicted))
 
 
 def reverse_validation(unfitted: Any, pair: DomainPair, predicted: Array) -> float:
     """Accuracy on the source of the method fitted the other way, on the predicted labels."""
-    if len(np.unique(predicted)) < 2:
-        return float(np.mean(pair.y_source == predicted[0]))
-    reverse = DomainPair(np.vstack([pair.target, pair.source]), predicted, blocks=pair.blocks)
-    return float(np.mean(fit_and_predict(unfitted, reverse) == pair.y_source))
+    named = predicted != UNKNOWN
+    if len(np.unique(predicted[named])) < 2:
+        return float(np.mean(pair.y_source == predicted.max()))
+    X = np.concatenate([pair.target[named], pair.source])
+    reverse = DomainPair(X, predicted[named], pair.context.of_other_windows())
+    guesses = predict_codes(fit_estimator(unfitted, reverse), pair.source, reverse.classes)
+    return float(np.mean(guesses == pair.y_source))

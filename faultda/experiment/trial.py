@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from faultda.core.context import Context
 from faultda.core.errors import InputError
 from faultda.core.memo import Memo
 from faultda.core.numerics import Array
 from faultda.core.pair import DomainPair
-from faultda.estimators import fit_and_predict
 from faultda.experiment.fingerprint import installation
 from faultda.experiment.search import label_free_score
 from faultda.features.base import Step, Windows
-from faultda.features.chain import preprocess
+from faultda.model import Model
 
 
 @dataclass(frozen=True)
@@ -75,5 +75,6 @@ def _run_order(order: FitOrder, job: Job, memo: Memo) -> Outcome:
 
 
 def _fit(steps: Sequence[Step], estimator: Any, job: Job, memo: Memo) -> tuple[DomainPair, Array]:
-    pair, _ = preprocess(steps, job.windows, job.y_source, memo)
-    return pair, fit_and_predict(estimator, pair)
+    model = Model(job.windows.rate_hz, job.windows.samples.shape[-1], steps, estimator)
+    model.fit(job.windows, job.y_source, Context(), memo)
+    return model.pair_, model.predict()

@@ -1,41 +1,18 @@
-"""The preprocessing steps, and the names that configs know them by."""
+"""The preprocessing steps. `STEPS`, and each class in it, can be imported from here."""
 
-from faultda.features.bands import Bands
-from faultda.features.base import Extractor, Step, Transformer, Windows
-from faultda.features.envelope import Envelope
-from faultda.features.orders import Orders
-from faultda.features.psffc import PSFFC
-from faultda.features.scaling import L2Norm, MinMax, Standardise
-from faultda.features.spectrum import FFT
-from faultda.features.wavelets import MODWPT, WPT
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-__all__ = [
-    "FFT",
-    "MODWPT",
-    "PSFFC",
-    "STEPS",
-    "WPT",
-    "Bands",
-    "Envelope",
-    "Extractor",
-    "L2Norm",
-    "MinMax",
-    "Orders",
-    "Standardise",
-    "Step",
-    "Transformer",
-    "Windows",
-]
+from faultda.features.base import Extractor, Step, Windows  # noqa: F401
 
-STEPS: dict[str, type[Step]] = {
-    "fft": FFT,
-    "modwpt": MODWPT,
-    "wpt": WPT,
-    "bands": Bands,
-    "envelope": Envelope,
-    "orders": Orders,
-    "l2norm": L2Norm,
-    "minmax": MinMax,
-    "standardise": Standardise,
-    "psffc": PSFFC,
-}
+if TYPE_CHECKING:
+    from faultda.features.registry import *  # noqa: F403
+    from faultda.features.transformer import Transformer  # noqa: F401
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on first use, so that a diagnosis does not wait for scikit-learn.
+    if not name[:1].isupper():
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    home = "transformer" if name == "Transformer" else "registry"
+    return getattr(import_module(f"{__name__}.{home}"), name)

@@ -1,14 +1,15 @@
-"""The two kinds of preprocessing step: extractors read windows, transformers read features."""
+"""Windows, and the kind of step that turns them into features."""
 
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from faultda.core.numerics import Array, row_blocks
-from faultda.core.pair import Learner
 from faultda.core.settings import Configurable
+
+if TYPE_CHECKING:
+    from faultda.features.transformer import Transformer
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,20 +78,4 @@ class Extractor(Configurable):
         raise NotImplementedError
 
 
-@dataclass(kw_only=True, eq=False)
-class Transformer(Learner):
-    """Rescales or selects the features of the step before."""
-
-    learns_from: ClassVar[str]
-
-    def transform(self, X: ArrayLike) -> Array:
-        return self._transform(self._features(X))
-
-    def kept_columns(self) -> Array | slice:
-        return slice(None)
-
-    def _transform(self, X: Array) -> Array:
-        raise NotImplementedError
-
-
-Step = Extractor | Transformer
+Step: TypeAlias = "Extractor | Transformer"

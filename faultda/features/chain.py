@@ -1,57 +1,81 @@
 """A chain of steps: its extractors side by side, then its transformers in turn."""
 
+import copy
 from collections.abc import Sequence
-from functools import cache, partial
-from typing import Any
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from faultda.core.context import Context
 from faultda.core.errors import InputError
 from faultda.core.memo import Memo
 from faultda.core.numerics import Array
 from faultda.core.pair import DomainPair
-from faultda.features.base import Extractor, Step, Transformer, Windows
+from faultda.features.base import Extractor, Step, Windows
+
+if TYPE_CHECKING:
+    from faultda.features.transformer import Transformer
 
 
-def split_chain(steps: Sequence[Step]) -> tuple[list[Extractor], list[Transformer]]:
+def split_chain(steps: Sequence[Step]) -> tuple[list[Extractor], list[Any]]:
     extractors = [step for step in steps if isinstance(step, Extractor)]
     if extractors != list(steps[: len(extractors)]):
         raise InputError("steps that read windows must come before those that rescale or select.")
-    return extractors, [step for step in steps if isinstance(step, Transformer)]
+    return extractors, list(steps[len(extractors) :])
 
 
-def chain_width(steps: Sequence[Step], length: int) -> int:
+def chain_width(steps: Sequence[Step], length: int, memo: Memo) -> int:
     """Features for each channel that the chain's extractors give."""
-    return sum(_width(_key(step), length) for step in split_chain(steps)[0]) or length
+    extractors = split_chain(steps)[0]
+    return sum(memo.get((_key(s), length), partial(s.width, length)) for s in extractors) or length
 
 
-@cache
-def _width(key: tuple[Any, ...], length: int) -> int:
-    return key[0](**dict(key[1:])).width(length)
+def extract(extractors: Sequence[Extractor], windows: Windows, memo: Memo) -> tuple[Array, Array]:
+    """The extractors' features side by side, and the block that each column came from."""
+    parts = [memo.get((windows, _key(s)), partial(s.extract_blocks, windows)) for s in extractors]
+    blocks = [block for part in parts for block in part]
+    if not extractors:
+        blocks = [windows.samples.reshape(len(windows), -1)]
+    elif not blocks:
+        raise InputError("the preprocessing gives no features; its steps need the rpm.")
+    numbers = np.repeat(np.arange(len(blocks)), [block.shape[1] for block in blocks])
+    X = np.hstack(blocks) if len(blocks) > 1 else blocks[0]
+    return X.astype(np.float64, copy=False), numbers
+
+
+def raw_pair(windows: Windows, y_source: Array, context: Context | None = None) -> DomainPair:
+    """The windows as they are, in a context that tells what is known of them."""
+    known = replace(
+        context or Context(),
+        rate_hz=windows.rate_hz,
+        rpm=windows.rpm,
+        fault_orders=windows.fault_orders,
+    )
+    return DomainPair(windows.channels(), y_source, known)
 
 
 def preprocess(
-    steps: Sequence[Step], windows: Windows, y_source: Array, memo: Memo
-) -> tuple[DomainPair, list[Transformer]]:
+    steps: Sequence[Step],
+    windows: Windows,
+    y_source: Array,
+    memo: Memo | None = None,
+    context: Context | None = None,
+) -> tuple[DomainPair, list["Transformer"]]:
     """Features of `windows` (source first), and the fitted transformers.
 
     Chains that begin alike share that beginning through `memo`.
     """
     extractors, transformers = split_chain(steps)
+    shared = memo or Memo()
 
-    def extract() -> DomainPair:
-        parts = [memo.get(_key(step), partial(step.extract_blocks, windows)) for step in extractors]
-        blocks = [block for part in parts for block in part]
-        if not extractors:
-            blocks = [windows.samples.reshape(len(windows), -1).astype(np.float64)]
-        elif not blocks:
-            raise InputError(
-                "the preprocessing gives no features; envelope and orders need the rpm."
-            )
-        X, numbers = side_by_side(blocks)
-        return DomainPair(X, y_source, memo, numbers)
+    def extracted() -> DomainPair:
+        X, blocks = extract(extractors, windows, shared)
+        known = replace(raw_pair(windows, y_source, context).context, blocks=blocks)
+        return DomainPair(X, y_source, known, shared)
 
-    pair = memo.get(("extracted", *map(_key, extractors)), extract)
+    pair = shared.get((windows, y_source, *map(_key, extractors)), extracted)
     fitted = []
     for step in transformers:
         pair, step = pair.shared(_key(step), partial(_apply, step, pair))
@@ -59,17 +83,11 @@ def preprocess(
     return pair, fitted
 
 
-def side_by_side(blocks: Sequence[Array]) -> tuple[Array, Array]:
-    """The blocks as one matrix, and the block that each of its columns came from."""
-    numbers = np.repeat(np.arange(len(blocks)), [block.shape[1] for block in blocks])
-    return np.hstack(blocks) if len(blocks) > 1 else blocks[0], numbers
+def _key(step: Step) -> tuple[type, dict[str, Any]]:
+    return type(step), step.settings()
 
 
-def _key(step: Step) -> tuple[Any, ...]:
-    return (type(step), *step.get_params().items())
-
-
-def _apply(step: Transformer, pair: DomainPair) -> tuple[DomainPair, Transformer]:
-    fitted = type(step)(**step.get_params()).fit_pair(pair)
-    blocks = pair.column_blocks[fitted.kept_columns()]
-    return DomainPair(fitted.transform(pair.X), pair.y_source, pair.memo, blocks), fitted
+def _apply(step: "Transformer", pair: DomainPair) -> tuple[DomainPair, "Transformer"]:
+    fitted = copy.copy(step).fit_pair(pair)
+    context = replace(pair.context, blocks=pair.column_blocks[fitted.kept_columns()])
+    return DomainPair(fitted.transform(pair.X), pair.y_source, context, pair.memo), fitted

@@ -9,8 +9,8 @@ from pydantic import Field
 
 from faultda.core.numerics import Array, class_means, nonzero, row_blocks, to_unit_range, unit_rows
 from faultda.core.pair import DomainPair
-from faultda.features.base import Transformer
 from faultda.features.clustering import adjusted_rand, cluster_columns
+from faultda.features.transformer import Transformer
 
 
 @dataclass(kw_only=True, eq=False)

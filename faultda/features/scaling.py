@@ -6,7 +6,7 @@ import numpy as np
 
 from faultda.core.numerics import Array, mean_and_spread, nonzero, unit_rows
 from faultda.core.pair import DomainPair
-from faultda.features.base import Transformer
+from faultda.features.transformer import Transformer
 
 
 @dataclass(kw_only=True, eq=False)
@@ -14,6 +14,10 @@ class L2Norm(Transformer):
     """Each feature to unit length over both domains, then each window (MRMI's equations 5, 6)."""
 
     learns_from = "both domains, without labels"
+
+    @property
+    def needs_target(self) -> bool:
+        return True
 
     def _fit(self, pair: DomainPair) -> None:
         self.lengths_ = nonzero(np.sqrt(np.einsum("ij,ij->j", pair.X, pair.X)))

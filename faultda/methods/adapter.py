@@ -34,7 +34,7 @@ class Adapter(Method):
 
     def _learn(self, pair: DomainPair) -> None:
         # Rows that differ only in classifier or scaling share one embedding.
-        settings = self.get_params() | {"classifier": None, "scaling": None}
+        settings = self.get_params() | {"classifier": None, "scaling": None, "reject": None}
         self.embed_ = pair.shared((type(self), *settings.items()), lambda: self._adapt(pair))
         source = self.embed_(pair.source)
         self._warn_if_capped(source.shape[1])

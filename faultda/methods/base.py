@@ -1,14 +1,19 @@
 """What every method is: an estimator that fits two domains and names target windows."""
 
 from dataclasses import dataclass
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal, get_args
 
+import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import Field
 
+from faultda.core.context import UNKNOWN
 from faultda.core.errors import InputError
+from faultda.core.learner import Learner
+from faultda.core.names import find_name
 from faultda.core.numerics import Array
-from faultda.core.pair import DomainPair, Learner
+from faultda.core.pair import DomainPair
+from faultda.methods.reach import Reach
 
 Components = Annotated[int, Field(ge=1, description="Dimensions of the embedding (k).")]
 ClassComponents = Annotated[
@@ -30,24 +35,49 @@ class Method(Learner):
     #: Steps used in place of the config's `preprocess`, unless the method's row names its own.
     preprocess: ClassVar[tuple[str, ...] | None] = None
 
+    reject: Annotated[
+        bool, Field(description="true lets it answer unknown for a window unlike every class.")
+    ] = False
+
     def _fit(self, pair: DomainPair) -> None:
         self.classes_ = pair.classes
         if len(self.classes_) < 2:
             raise InputError("the source holds one class; a classifier needs at least two.")
-        self.check_size(*pair.X.shape)
+        if self.reject and UNKNOWN in self.classes_.tolist():
+            raise InputError(
+                f"with reject, {UNKNOWN} means unknown; give that class another label."
+            )
+        self.check_size(len(pair.X), pair.X[0].size)
         self._learn(pair)
+        if self.reject:
+            self._learn_reach(pair)
 
     def check_size(self, windows: int, features: int) -> None:
         """Refuse a problem that would not fit in memory."""
 
     def predict(self, X: ArrayLike) -> Array:
-        """The label of each of (n, d) target windows."""
-        codes = self._classify(self.transform(X))
-        return self.classes_[codes]
+        """The label of each of (n, d) target windows, or −1 for unknown."""
+        codes = self._codes(self._features(X))
+        if UNKNOWN not in codes:
+            return self.classes_[codes]
+        numbers = self.classes_.dtype.kind in "iuf"
+        return np.append(self.classes_ if numbers else self.classes_.astype(object), UNKNOWN)[codes]
 
     def transform(self, X: ArrayLike, domain: Domain = "target") -> Array:
         """The (n, k) embedding of (n, d) windows from one domain."""
-        return self._embed(self._features(X), domain)
+        side: Any = find_name("domain", domain, get_args(Domain))
+        return self._embed(self._features(X), side)
+
+    def _codes(self, X: Array) -> Array:
+        """Positions in `classes_`. A method with its own way to reject overrides this too."""
+        embedded = self._embed(X, "target")
+        codes = self._classify(embedded)
+        if self.reject:
+            return np.where(self.reach_.covers(embedded, codes), codes, UNKNOWN)
+        return codes
+
+    def _learn_reach(self, pair: DomainPair) -> None:
+        self.reach_ = Reach(self._embed(pair.source, "source"), pair.codes)
 
     def _learn(self, pair: DomainPair) -> None:
         raise NotImplementedError

@@ -7,7 +7,7 @@ from pathlib import Path
 import jinja2
 import yaml
 
-from faultda.core.settings import as_number
+from faultda.core.scalars import as_number
 from faultda.report.figures.style import paper_style, render
 from faultda.report.finding import default_baseline, finding
 from faultda.report.gallery import Focus, Gallery, write_whole

@@ -9,20 +9,21 @@ from rigs import run, save, scores, tone
 from sklearn.metrics import f1_score, recall_score
 
 import faultda
+from faultda import model
 from faultda.core import memo
-from faultda.experiment import metrics, trial
+from faultda.experiment import metrics
 
 
 @pytest.fixture
 def fitted(monkeypatch):
     """The name of each estimator that is fitted, in order."""
-    names, fit = [], trial.fit_and_predict
+    names, fit = [], model.fit_estimator
 
     def spy(estimator, pair):
         names.append(type(estimator).__name__)
         return fit(estimator, pair)
 
-    monkeypatch.setattr(trial, "fit_and_predict", spy)
+    monkeypatch.setattr(model, "fit_estimator", spy)
     return names
 
 

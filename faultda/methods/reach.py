@@ -1,0 +1,29 @@
+"""The rule by which any method can answer unknown."""
+
+import numpy as np
+
+from faultda.core.numerics import Array, class_means, squared_distances
+
+
+class Reach:
+    """How far from its centre, in a method's embedding, each class still claims a window.
+
+    A known class that has moved less than half way to its nearest neighbour is still named rightly,
+    and a new class lies about as far off as that neighbour. The limit is between the two: half the
+    squared gap, on top of the class's own scatter, and never less than the source itself needed.
+    """
+
+    def __init__(self, embedded: Array, codes: Array) -> None:
+        self._centres = class_means(embedded, codes)
+        own = self._squared_offsets(embedded, codes)
+        gaps = squared_distances(self._centres, self._centres)
+        np.fill_diagonal(gaps, np.inf)
+        self._limits = class_means(own[:, None], codes)[:, 0] + gaps.min(axis=1) / 2
+        np.maximum.at(self._limits, codes, own)
+
+    def covers(self, embedded: Array, codes: Array) -> Array:
+        """Whether each of (n, k) windows is within reach of the class that it was given."""
+        return self._squared_offsets(embedded, codes) <= self._limits[codes]
+
+    def _squared_offsets(self, embedded: Array, codes: Array) -> Array:
+        return np.sum((embedded - self._centres[codes]) ** 2, axis=1)
