@@ -1,0 +1,122 @@
+"""Envelope spectra of a recording, in a bank of frequency bands."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from scipy import fft
+
+from faultda.core.numerics import Array
+from faultda.features.bearing.lines import POINTS_A_BIN, Spectra, floor_of
+from faultda.features.bearing.pulses import Pulses
+
+#: Slip smears a bearing's lines, so a longer stretch would only split them. It is averaged.
+_TURNS_A_SEGMENT = 128
+#: A band must hold several harmonics of a fault for its envelope to show them.
+_NARROWEST_BAND_ORDERS = 20
+#: Bands down to an eighth cover the whole range. Narrower ones cover its low end.
+_FINEST_FULL_SPLIT, _FINEST_SPLIT, _LOW_BANDS = 8, 64, 4
+#: Tones are cut to this many times the local median, or pairs of them would beat like a fault.
+_TONE_LIMIT = 2.0
+#: Under this share of the spectrum's RMS lie only rounding and what a filter has removed.
+_SILENCE = 1e-5
+_TAPERED_SHARE = 0.05
+
+
+class Envelopes(NamedTuple):
+    """One row for each channel and band."""
+
+    spectra: Spectra  #: power is the squared depth of modulation
+    tones: Spectra  #: of the channels themselves, on the same grid
+    bands_hz: Array  #: (rows, 2)
+    channels: Array  #: (rows,)
+    levels: Array  #: (rows,) each band's RMS
+
+
+def envelopes_of(
+    channels: Array, rate_hz: float, speed: float | Pulses, highest_order: float
+) -> Envelopes:
+    """Of (channels, n) samples, on orders of the stated speed or of the tracked shaft."""
+    channels = channels[:, : fft.prev_fast_len(channels.shape[1], real=True)]
+    seconds = channels.shape[1] / rate_hz
+    if isinstance(speed, Pulses):
+        turns = seconds * speed.rpm / 60
+        fastest = seconds / speed.per_turn / np.diff(speed.times_s).min()
+    else:
+        turns = fastest = seconds * speed / 60
+    spectrum, scales = _spectrum(channels)
+    size = np.abs(spectrum)
+    level = np.maximum(floor_of(size, max(64, round(2 * turns))), _SILENCE * _rms(size)[:, None])
+    flat = spectrum / np.maximum(level, size / _TONE_LIMIT)
+
+    kept = min(int(highest_order * fastest) + 2, spectrum.shape[1])
+    bands = _bands(spectrum.shape[1], _NARROWEST_BAND_ORDERS * turns)
+    slow = [_envelope_spectrum(flat[:, low:high], kept) for low, high in bands]
+    points = fft.next_fast_len(2 * kept + 2, real=True)
+    waves = fft.irfft(np.concatenate([*slow, spectrum[:, :kept]]), points, norm="forward")
+    if isinstance(speed, Pulses):
+        speed = speed.within(0, seconds)
+        at = speed.times_of_even_angles(points) / seconds * points
+        waves = np.array([np.interp(at, np.arange(points), wave) for wave in waves], np.float32)
+        turns = speed.turns[-1]
+
+    power, step, averages = _welch(waves, turns, min(highest_order, kept / turns))
+    count = len(channels)
+    levels = [scales * np.sqrt(2 * np.sum(size[:, low:high] ** 2, axis=1)) for low, high in bands]
+    return Envelopes(
+        Spectra(power[:-count], step, averages),
+        Spectra(power[-count:], step, averages),
+        np.repeat(np.array(bands) / seconds, count, axis=0),
+        np.tile(np.arange(count), len(bands)),
+        np.concatenate(levels),
+    )
+
+
+def _rms(rows: Array) -> Array:
+    return np.sqrt(np.vecdot(rows, rows) / rows.shape[1]) + np.float32(1e-20)
+
+
+def _spectrum(channels: Array) -> tuple[Array, Array]:
+    """In single precision, of channels scaled to a peak of 1; and what they were divided by."""
+    centred = channels - channels.mean(axis=1, keepdims=True, dtype=np.float64)
+    scales = np.maximum(np.maximum(centred.max(axis=1), -centred.min(axis=1)), 1e-300)
+    scaled = (centred / scales[:, None]).astype(np.float32)
+    ramp = np.sin(np.linspace(0, np.pi / 2, int(_TAPERED_SHARE * scaled.shape[1]) + 1)) ** 2
+    scaled[:, : len(ramp)] *= ramp
+    scaled[:, -len(ramp) :] *= ramp[::-1]
+    return fft.rfft(scaled, norm="forward"), scales
+
+
+def _bands(bins: int, narrowest: float) -> list[tuple[int, int]]:
+    """The whole range, then halves, quarters and so on, each overlapping the next by half."""
+    bands, split = [(0, bins)], 2
+    while split <= _FINEST_SPLIT and bins / split >= narrowest:
+        count = 2 * split - 1 if split <= _FINEST_FULL_SPLIT else _LOW_BANDS
+        starts = [place * bins // (2 * split) for place in range(count)]
+        bands += [(start, start + bins // split) for start in starts]
+        split *= 2
+    return bands
+
+
+def _envelope_spectrum(band: Array, kept: int) -> Array:
+    """The first `kept` Fourier terms of the envelope over its mean."""
+    points = fft.next_fast_len(max(band.shape[1] + kept, 2 * kept), real=True)
+    # Not squared, so that one stray knock does not drown a thousand faint ones.
+    terms = fft.rfft(np.abs(fft.ifft(band, points, norm="forward")), norm="forward")[:, :kept]
+    # A band that the flattening left silent counts as unmodulated.
+    terms /= np.maximum(terms[:, :1].real, 0.5 * np.sqrt(band.shape[1], dtype=np.float32))
+    terms[:, 0] = 0
+    return terms
+
+
+def _welch(waves: Array, turns: float, highest_order: float) -> tuple[Array, float, int]:
+    """Squared amplitudes, the orders between them, and how many segments were averaged."""
+    points = waves.shape[1]
+    averages = max(1, round(2 * turns / _TURNS_A_SEGMENT - 1))
+    hop = points // (averages + 1)
+    segments = sliding_window_view(waves, 2 * hop, axis=1)[:, ::hop][:, :averages]
+    hann = np.sin(np.pi * np.arange(2 * hop, dtype=np.float32) / (2 * hop)) ** 2
+    padded = fft.next_fast_len(POINTS_A_BIN * 2 * hop, real=True)
+    step = points / turns / padded
+    terms = fft.rfft(segments * (hann * (2 / hop)), padded)[..., : int(highest_order / step)]
+    return (terms.real**2 + terms.imag**2).mean(axis=1) + np.float32(1e-30), step, averages

@@ -1,0 +1,71 @@
+"""All that is read off a recording before any bearing is considered."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from faultda.core.errors import InputError
+from faultda.core.numerics import Array
+from faultda.features.bearing.envelopes import envelopes_of
+from faultda.features.bearing.families import shaft_and_other_lines
+from faultda.features.bearing.lines import Lines, Spectra
+from faultda.features.bearing.pulses import Pulses
+
+_FEWEST_TURNS, _FEWEST_SAMPLES = 4, 256
+
+
+class NothingToSee(Exception):
+    """The recording cannot show a bearing's frequencies. The message says why."""
+
+
+class Survey(NamedTuple):
+    """Envelope spectra, one row for each channel and band, on orders of the true speed."""
+
+    spectra: Spectra
+    lines: Lines  #: without those of the shaft and the mains
+    bands_hz: Array  #: (rows, 2)
+    channels: Array  #: (rows,)
+    levels: Array  #: (rows,) each band's RMS
+    rpm: float
+    speed_found: bool
+
+
+def survey_of(
+    samples: ArrayLike, rate_hz: float, speed: float | Pulses, highest_order: float
+) -> Survey:
+    channels, rpm = np.atleast_2d(samples), mean_rpm(speed)
+    if not (0 < rate_hz < np.inf and 0 < rpm < np.inf):
+        raise InputError(f"the rate and the speed must be above 0, not {rate_hz} and {rpm}.")
+    if not np.isfinite(channels).all():
+        raise InputError("the recording holds NaN or infinite values.")
+    seconds = channels.shape[1] / rate_hz
+    turns = seconds * rpm / 60
+    if isinstance(speed, Pulses):
+        turns = np.count_nonzero((speed.times_s >= 0) & (speed.times_s < seconds)) / speed.per_turn
+    if turns < _FEWEST_TURNS or channels.shape[1] < _FEWEST_SAMPLES:
+        raise NothingToSee(
+            f"{channels.shape[1]} samples over {turns:.2g} turns of the shaft are too few to "
+            "show a bearing's frequencies"
+        )
+    if turns > channels.shape[1] / 4:
+        raise NothingToSee(f"{rate_hz:g} samples a second are too few for a shaft at {rpm:g} rpm")
+    if (channels == channels[:, :1]).all():
+        raise NothingToSee("the signal is constant")
+
+    envelopes = envelopes_of(channels, rate_hz, speed, highest_order)
+    shaft, lines = shaft_and_other_lines(envelopes, rpm / 60, isinstance(speed, Pulses))
+    scale = shaft or 1.0
+    return Survey(
+        envelopes.spectra.on_orders_of(scale),
+        lines._replace(orders=lines.orders / scale),
+        envelopes.bands_hz,
+        envelopes.channels,
+        envelopes.levels,
+        rpm * scale,
+        shaft is not None,
+    )
+
+
+def mean_rpm(speed: float | Pulses) -> float:
+    return speed.rpm if isinstance(speed, Pulses) else float(speed)
