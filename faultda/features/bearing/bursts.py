@@ -17,8 +17,8 @@ PLACES = 0.5 + (np.arange(64) + 0.5) / 16
 _DELAYS = np.arange(50, 331) / 100
 #: A ball skids outside the load zone, so it is more often late than early. From `cwru`.
 _ON_TIME = (_DELAYS >= 0.96) & (_DELAYS <= 1.08)
-#: Standard deviations for the next strike, and for the one after. Noise passes both less than
-#: once in a million rows; the second keeps two stray knocks from counting.
+#: Standard deviations for the next strike, and for the one after, which keeps two stray knocks
+#: from counting. Noise stays under 4.
 _NEXT, _ONE_AFTER = 5.0, 2.5
 #: With fewer bins from hump to hump, lines would pass for humps.
 _FEWEST_BINS = 80
@@ -50,9 +50,10 @@ def find_bursts(spectra: Spectra, order: float) -> Bursts:
     scores = cepstra / np.sqrt(2 * 2 / values)
     rows, first = np.arange(len(scores)), np.where(_ON_TIME, scores, -np.inf).argmax(axis=1)
     score, delays = scores[rows, first], _DELAYS[first]
-    echo = np.abs(_DELAYS - 2 * delays[:, None]) < 0.1
-    real = (score > _NEXT) & (np.where(echo, scores, -np.inf).max(axis=1) > _ONE_AFTER)
-    real &= score >= np.where(np.abs(_DELAYS - 2 * delays[:, None]) < 0.25, 0, scores).max(axis=1)
+    from_echo = np.abs(_DELAYS - 2 * delays[:, None])
+    real = (score > _NEXT) & (np.where(from_echo < 0.1, scores, 0).max(axis=1) > _ONE_AFTER)
+    real &= score >= np.where(from_echo < 0.25, 0, scores).max(axis=1)
+    real &= real.sum() >= min(2, len(real))  # bands overlap, so true bursts show in two
     visible = order / spectra.bin >= _FEWEST_BINS and 3.5 * order < spectra.highest_order
     return Bursts(order / delays, cepstra[rows, first], score * visible, real & visible)
 

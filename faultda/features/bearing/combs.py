@@ -84,7 +84,7 @@ def _surprise(heights: Array, left_out: int = 0) -> Array:
 
 def _among_equals(spectra: Spectra, rows: Array, orders: Array, spacing: float) -> Array:
     """Whether each comb is only every n-th line of a finer one, as a knock on another shaft
-    would make: then the teeth have neighbours of half their power or more."""
+    would make: then the teeth have neighbours within about 4 dB of them."""
     if not len(rows):
         return np.zeros(0, bool)
     gaps = orders[:, None] / np.arange(2, 65)  # (combs, n)
@@ -97,6 +97,6 @@ def _among_equals(spectra: Spectra, rows: Array, orders: Array, spacing: float) 
         return (spectra.power[where] / spectra.floor[where]).reshape(at.shape)
 
     # The weaker side counts, because a comb that merely passes by has neighbours on one.
-    equal = np.log(power(sides).min(axis=2) / power(teeth)[:, None]).mean(axis=2) > -np.log(2)
-    own_sidebands = np.minimum(np.abs(gaps - 1), np.abs(gaps - spacing)) < 2 * spectra.bin
+    equal = np.log(power(sides) / power(teeth)[:, None, None]).mean(axis=3).min(axis=2) > -1
+    own_sidebands = np.minimum(np.abs(gaps - 1), np.abs(gaps - spacing)) < spectra.bin
     return (equal & ~own_sidebands & (gaps > 2 * spectra.bin)).any(axis=1)

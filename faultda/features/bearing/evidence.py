@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from faultda.core.errors import InputError
 from faultda.core.numerics import Array
 from faultda.features.bearing.pulses import Pulses
-from faultda.features.bearing.reference import Reference, highest_order
+from faultda.features.bearing.reference import Match, Reference, highest_order
 from faultda.features.bearing.signs import Sign, decisive, rival_of, sideband_spacing, signs_of
 from faultda.features.bearing.survey import NothingToSee, Survey, mean_rpm, survey_of
 
@@ -64,7 +64,8 @@ def find_evidence(
         survey = survey_of(samples, rate_hz, speed, highest_order(orders))
     except NothingToSee as cause:
         return Evidence(None, str(cause), mean_rpm(speed))
-    signs = signs_of(survey, orders, healthy)
+    match = healthy.matched_to(survey) if healthy else None
+    signs = signs_of(survey, orders, match)
     named = decisive(signs)
     shown = named or max(
         signs, key=lambda sign: (sign.marked, sign.real, sign.real * sign.depth, sign.score)
@@ -80,7 +81,7 @@ def find_evidence(
         severity_db=shown.severity_db * shown.real,
         band_hz=(float(low), float(high)),
         channel=int(survey.channels[shown.row]),
-        spectrum=_spectrum(shown, survey, orders, healthy),
+        spectrum=_spectrum(shown, survey, orders, match),
     )
 
 
@@ -116,7 +117,7 @@ def _counted(count: int, noun: str) -> str:
 
 
 def _spectrum(
-    sign: Sign, survey: Survey, orders: Mapping[str, float], healthy: Reference | None
+    sign: Sign, survey: Survey, orders: Mapping[str, float], healthy: Match | None
 ) -> Spectrum:
     spectra = survey.spectra
     top = min(
@@ -126,10 +127,8 @@ def _spectrum(
     power = spectra.power[sign.row, : int(top / spectra.step) + 2]
     depths = np.sqrt(np.maximum.reduceat(power, spectra.places(edges[:-1])))
     usual = None
-    if healthy is not None:
-        matched, alike = healthy.matched_to(survey)
-        if alike[sign.row]:
-            usual = matched.depths_at(np.array(sign.row), edges[1:]).astype(np.float16)
+    if healthy and healthy.alike[sign.row]:
+        usual = healthy.depths_at(np.array(sign.row), edges[1:]).astype(np.float16)
     marked = sign.part if sign.real else None
     return Spectrum(
         top,

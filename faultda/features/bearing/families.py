@@ -19,6 +19,8 @@ _CLEAR, _ENOUGH, _CERTAIN = 8.0, 16.0, 24.0
 _BLUR, _WANDER = 0.5, 0.001
 #: The tallest first harmonic keeps this share of its weight within a quarter of a bin.
 _ANCHORED = 0.75
+#: The row given to lines of the vibration itself, among those of its envelopes.
+_TONE = -1
 
 
 def shaft_and_other_lines(
@@ -29,6 +31,7 @@ def shaft_and_other_lines(
     lines, tones, width = envelopes.spectra.lines, envelopes.tones.lines, envelopes.spectra.bin
     # A line from any of many bands is the less surprising.
     in_any_band = lines._replace(surprises=lines.surprises - np.log(len(envelopes.levels)))
+    tones = tones._replace(rows=np.full_like(tones.rows, _TONE))
     clear = Lines(*map(np.concatenate, zip(in_any_band, tones, strict=True)))
     clear = without_hum = clear.where(clear.surprises > _CLEAR)
     for mains_hz in _MAINS_HZ:
@@ -68,7 +71,8 @@ def _candidates(lines: Lines, nominal: float, error: float, width: float) -> tup
     )
     miss = (orders - numbers * spacings[:, None]) / (_BLUR * width + _WANDER * orders)
     closeness, surprises = np.maximum(1 - miss**2, 0), lines.surprises[keep]
-    lowest = numbers == (1 if (numbers == 1).any() else 2)
+    unbalance = (numbers == 1) & (lines.rows[keep] == _TONE)
+    lowest = next((which for which in (unbalance, numbers == 1) if which.any()), numbers == 2)
     anchor = (closeness * surprises)[:, lowest].max(axis=1, initial=0)
     fits = anchor > _ANCHORED * anchor.max(initial=0)
     support = closeness[fits] * np.minimum(surprises, _CERTAIN)

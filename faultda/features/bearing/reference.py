@@ -10,8 +10,8 @@ from scipy.ndimage import maximum_filter1d
 
 from faultda.core.errors import InputError
 from faultda.core.numerics import Array
-from faultda.features.bearing.combs import HARMONICS
-from faultda.features.bearing.lines import SMEAR, between
+from faultda.features.bearing.combs import HARMONICS, SEEN
+from faultda.features.bearing.lines import SMEAR, Lines, between
 from faultda.features.bearing.pulses import Pulses
 from faultda.features.bearing.survey import NothingToSee, Survey, survey_of
 
@@ -19,41 +19,58 @@ from faultda.features.bearing.survey import NothingToSee, Survey, survey_of
 _LOWEST_ORDER, _HIGHEST_ORDER = 0.1, 80.0
 #: A healthy line may move by this many cells (1.2%) when the load changes.
 _DRIFT = 3
-#: Noise reaches this surprise about once in a thousand bins.
-_CLEAR = 7.0
 #: A line counts as healthy if a tenth of the recordings show it, so that among many
 #: recordings one mislabelled does not hide a fault.
 _QUANTILE = 0.9
 #: Bands are alike if they share this much of the range that they cover together.
 _ALIKE = 0.3
+#: Healthy lines deepen or fade with speed, so they are a guide only within this factor of it.
+_SIMILAR_SPEED = 1.2
 
 
 class Reference(NamedTuple):
-    """Plain arrays, with one row for each channel and band."""
+    """Plain arrays, most with one row for each channel and band."""
 
     channels: Array  #: (rows,)
     bands_hz: Array  #: (rows, 2)
     levels: Array  #: (rows,) each band's RMS
     lines: Array  #: (rows, cells) the depth of the lines that healthy recordings show
     background: Array  #: (rows, cells) the logarithm of the power between the lines
+    rpms: Array  #: (recordings,)
 
-    def matched_to(self, survey: Survey) -> tuple["Reference", Array]:
-        """The row most like each of the survey's, and whether it is alike enough."""
+    def matched_to(self, survey: Survey) -> "Match":
         if self.channels.max() != survey.channels.max():
             raise InputError(
                 f"the healthy recordings have {self.channels.max() + 1} channels, and this one "
                 f"has {survey.channels.max() + 1}."
             )
-        likeness = _likeness(survey.channels, survey.bands_hz, self)
+        likeness = _likeness(survey, self)
         rows = likeness.argmax(axis=1)
-        return Reference(*(array[rows] for array in self)), likeness.max(axis=1) > _ALIKE
+        similar = np.abs(np.log(self.rpms / survey.rpm)) < np.log(_SIMILAR_SPEED)
+        return Match(
+            self.lines[rows],
+            self.background[rows],
+            np.maximum(survey.levels, 1e-300) / np.maximum(self.levels[rows], 1e-300),
+            likeness.max(axis=1) > _ALIKE,
+            int(similar.sum()),
+        )
+
+
+class Match(NamedTuple):
+    """For each row of a survey, the healthy row most like it."""
+
+    lines: Array
+    background: Array
+    louder: Array  #: (rows,) the survey's RMS over the healthy one
+    alike: Array  #: (rows,) whether the healthy recordings cover that band at all
+    at_this_speed: int  #: how many healthy recordings were made at about the survey's speed
 
     def background_at(self, orders: Array) -> Array:
         return between(self.background, _cells(orders))
 
     def depths_at(self, rows: Array, orders: Array) -> Array:
         """How deep a healthy line may be there. One within the noise might have gone unseen."""
-        cells = np.rint(_cells(orders)).astype(np.intp).clip(0, self.lines.shape[1] - 1)
+        cells = _nearest_cells(orders, self.lines.shape[1])
         return np.maximum(
             self.lines[rows, cells], np.sqrt(2 * np.exp(self.background[rows, cells]))
         )
@@ -68,29 +85,32 @@ def healthy_reference(
     It serves any bearing whose orders are below 18. For a larger one, pass its `orders`.
     """
     highest = max(_HIGHEST_ORDER, highest_order(orders) if orders else 0)
-    each = []
+    grid = _LOWEST_ORDER * np.exp(SMEAR * np.arange(int(_cells(np.array(highest)))))
+    summaries = []
     for samples, rate_hz, speed in recordings:
         with suppress(NothingToSee):
-            each.append(_reference_of(survey_of(samples, rate_hz, speed, highest), highest))
-    if not each:
+            summaries.append(_summary(survey_of(samples, rate_hz, speed, highest), grid))
+    if not summaries:
         raise InputError("no healthy recording is long enough to show a bearing's frequencies.")
-    widest = max(each, key=lambda one: (one.bands_hz.max(), len(one.levels)))
-    likeness = [_likeness(widest.channels, widest.bands_hz, one) for one in each]
-    rows = []
-    for row in range(len(widest.levels)):
-        alike = [
-            (one, like[row].argmax())
-            for one, like in zip(each, likeness, strict=True)
-            if like[row].max() > _ALIKE
-        ]
-        rows.append(
-            (
-                np.median([one.levels[at] for one, at in alike]),
-                np.quantile([one.lines[at] for one, at in alike], _QUANTILE, 0, method="higher"),
-                np.mean([one.background[at] for one, at in alike], axis=0),
-            )
-        )
-    return Reference(widest.channels, widest.bands_hz, *map(np.array, zip(*rows, strict=True)))
+
+    widest = max(summaries, key=lambda one: (one.bands_hz.max(), len(one.levels)))
+    # The more recordings there are, the taller the line that noise makes in one of them.
+    clear = SEEN + np.log(min(len(summaries), 20))
+    levels, lines, background = [], [], []
+    for one in summaries:
+        likeness = _likeness(widest, one)
+        rows, unlike = likeness.argmax(axis=1), likeness.max(axis=1) <= _ALIKE
+        levels.append(np.where(unlike, np.nan, one.levels[rows]))
+        lines.append(_line_depths(one, clear)[rows] * ~unlike[:, None])
+        background.append(np.where(unlike[:, None], np.nan, one.background[rows]))
+    return Reference(
+        widest.channels,
+        widest.bands_hz,
+        np.nanmedian(levels, axis=0),
+        np.quantile(lines, _QUANTILE, axis=0, method="higher").astype(np.float32),
+        np.nanmean(background, axis=0, dtype=np.float32),
+        np.array([one.rpm for one in summaries]),
+    )
 
 
 def highest_order(orders: Mapping[str, float]) -> float:
@@ -98,28 +118,49 @@ def highest_order(orders: Mapping[str, float]) -> float:
     return 1.1 * len(HARMONICS) * max(*orders.values(), 2.0) + 1.5
 
 
-def _reference_of(survey: Survey, highest: float) -> Reference:
-    grid = _LOWEST_ORDER * np.exp(SMEAR * np.arange(int(_cells(np.array(highest)))))
-    clear = survey.lines.where(survey.lines.surprises > _CLEAR)
-    cells = np.rint(_cells(clear.orders)).astype(np.intp).clip(0, len(grid) - 1)
-    lines = np.zeros((len(survey.levels), len(grid)), np.float32)
-    np.maximum.at(lines, (clear.rows, cells), survey.spectra.depths(clear.rows, clear.orders))
-    return Reference(
+class _Summary(NamedTuple):
+    """The little that is kept of each healthy recording."""
+
+    channels: Array
+    bands_hz: Array
+    levels: Array
+    rpm: float
+    lines: Lines
+    depths: Array  #: of each line
+    background: Array
+
+
+def _summary(survey: Survey, grid: Array) -> _Summary:
+    lines = survey.lines.where(survey.lines.surprises > SEEN)
+    return _Summary(
         survey.channels,
         survey.bands_hz,
         survey.levels,
-        maximum_filter1d(lines, 2 * _DRIFT + 1),
-        survey.spectra.background(grid),
+        survey.rpm,
+        lines,
+        survey.spectra.depths(lines.rows, lines.orders),
+        survey.spectra.background(grid).astype(np.float16),
     )
+
+
+def _line_depths(one: _Summary, clear: float) -> Array:
+    depths = np.zeros(one.background.shape, np.float32)
+    cells = _nearest_cells(one.lines.orders, depths.shape[1])
+    np.maximum.at(depths, (one.lines.rows, cells), one.depths * (one.lines.surprises > clear))
+    return maximum_filter1d(depths, 2 * _DRIFT + 1).astype(np.float16)
+
+
+def _nearest_cells(orders: Array, count: int) -> Array:
+    return np.rint(_cells(orders)).astype(np.intp).clip(0, count - 1)
 
 
 def _cells(orders: Array) -> Array:
     return np.log(np.maximum(orders, _LOWEST_ORDER) / _LOWEST_ORDER) / SMEAR
 
 
-def _likeness(channels: Array, bands_hz: Array, other: Reference) -> Array:
+def _likeness(one: Survey | _Summary, other: Reference | _Summary) -> Array:
     """For each pair of bands of one channel, their overlap over the range of both."""
-    (low, high), (other_low, other_high) = bands_hz.T[..., None], other.bands_hz.T
+    (low, high), (other_low, other_high) = one.bands_hz.T[..., None], other.bands_hz.T
     overlap = np.minimum(high, other_high) - np.maximum(low, other_low)
     likeness = overlap / (np.maximum(high, other_high) - np.minimum(low, other_low))
-    return np.where(channels[:, None] == other.channels, likeness, -1)
+    return np.where(one.channels[:, None] == other.channels, likeness, -1)

@@ -10,7 +10,7 @@ from faultda.features.bearing.bursts import PLACES, find_bursts, ripples_of
 from faultda.features.bearing.combs import HARMONICS, SEEN, best_combs, comb_depth, line_map
 from faultda.features.bearing.families import SPEED_ERROR
 from faultda.features.bearing.lines import SMEAR
-from faultda.features.bearing.reference import Reference
+from faultda.features.bearing.reference import Match
 from faultda.features.bearing.survey import Survey
 
 #: Rolling elements slip, and makers differ, so a true order lies this near the calculated one.
@@ -21,9 +21,11 @@ SLIP = 0.02
 DEEP, SHALLOW, _NARROW_ORDERS = 0.28, 0.15, 25
 #: Against healthy recordings, a sign must be this many times as deep as theirs (6 dB).
 _GROWTH = 2.0
+#: It then needs only this share of the depths above.
+_SHARE_OF_DEPTH = 1 / 3
 #: A cage comb is also what a spalled ball makes, so this many standard deviations of the ball's
 #: bursts leave the part open.
-_HINT_OF_BURSTS = 2.0
+_HINT_OF_BURSTS = 3.5
 #: The cage is so slow that its harmonics blur together within fewer of its turns.
 _FEWEST_STRIKES = 6
 
@@ -45,12 +47,11 @@ class Sign(NamedTuple):
     marked: bool  #: real, and more than a healthy bearing shows
 
 
-def signs_of(survey: Survey, orders: Mapping[str, float], healthy: Reference | None) -> list[Sign]:
+def signs_of(survey: Survey, orders: Mapping[str, float], healthy: Match | None) -> list[Sign]:
     """A comb for each part, and the ball's bursts."""
-    matched = None if healthy is None else healthy.matched_to(survey)
     lines = line_map(survey.spectra, survey.lines)
-    signs = [_comb(survey, lines, orders, part, matched) for part in orders]
-    return [*signs, _bursts(survey, orders["ball"], matched)] if "ball" in orders else signs
+    signs = [_comb(survey, lines, orders, part, healthy) for part in orders]
+    return [*signs, _bursts(survey, orders["ball"], healthy)] if "ball" in orders else signs
 
 
 def decisive(signs: list[Sign]) -> Sign | None:
@@ -91,7 +92,7 @@ def _comb(
     lines: Array,
     orders: Mapping[str, float],
     part: str,
-    matched: tuple[Reference, Array] | None,
+    healthy: Match | None,
 ) -> Sign:
     spectra, order = survey.spectra, orders[part]
     reach = SLIP if survey.speed_found else SLIP + SPEED_ERROR
@@ -107,12 +108,18 @@ def _comb(
     widths = np.diff(survey.bands_hz)[:, 0] / (survey.rpm / 60)
     least = DEEP if part == "cage" else SHALLOW
     needed, severity = np.clip(DEEP * np.sqrt(_NARROW_ORDERS / widths), least, DEEP), strength
-    if matched:
-        healthy, alike = matched
+    if healthy:
         usual = comb_depth(healthy.depths_at(rows, teeth))
-        needed = np.where(alike, np.minimum(_GROWTH * usual, usual + DEEP), needed)
-        louder = survey.levels / np.maximum(healthy.levels, 1e-300)
-        severity = np.where(alike, np.maximum((combs.depths / usual * louder) ** 2, 1), strength)
+        # Few recordings say less about how far healthy ones vary.
+        growth = _GROWTH + 1 / max(healthy.at_this_speed, 1)
+        least_known = needed * (_SHARE_OF_DEPTH if healthy.at_this_speed else 1)
+        known = np.maximum(np.minimum(growth * usual, usual + DEEP), least_known)
+        needed = np.where(healthy.alike, known, needed)
+        grown = np.maximum(combs.depths / usual * healthy.louder, 1) ** 2
+        severity = np.where(healthy.alike, grown, strength)
+    else:
+        # Two standard errors more, or a short recording would reach the depth by chance.
+        needed = needed + np.sqrt(2 * floor.mean(axis=1) / spectra.averages)
     real = combs.real & (order / spectra.bin >= _FEWEST_STRIKES)
     marked = real & (combs.depths >= needed)
     among = marked if marked.any() else real
@@ -133,16 +140,14 @@ def _comb(
     )
 
 
-def _bursts(survey: Survey, order: float, matched: tuple[Reference, Array] | None) -> Sign:
+def _bursts(survey: Survey, order: float, healthy: Match | None) -> Sign:
     bursts = find_bursts(survey.spectra, order)
     marked, severity = bursts.real, 2 * _DB * bursts.ripples
-    if matched:
-        healthy, alike = matched
+    if healthy:
         usual = healthy.background_at(PLACES * order)
-        marked = marked & (~alike | (bursts.ripples > _GROWTH * ripples_of(usual)))
+        marked = marked & (~healthy.alike | (bursts.ripples > _GROWTH * ripples_of(usual)))
         deeper = (survey.spectra.background(PLACES * order) - usual).max(axis=1)
-        louder = np.log(np.maximum(survey.levels, 1e-300) / np.maximum(healthy.levels, 1e-300))
-        severity = np.where(alike, _DB * (deeper + 2 * louder), severity)
+        severity = np.where(healthy.alike, _DB * (deeper + 2 * np.log(healthy.louder)), severity)
     row = int(np.argmax(bursts.scores * marked if marked.any() else bursts.scores))
     return Sign(
         "ball",

@@ -53,6 +53,9 @@ def survey_of(
     if (channels == channels[:, :1]).all():
         raise NothingToSee("the signal is constant")
 
+    if isinstance(speed, Pulses):
+        speed = speed.within(0, seconds)
+        rpm = speed.rpm
     envelopes = envelopes_of(channels, rate_hz, speed, highest_order)
     shaft, lines = shaft_and_other_lines(envelopes, rpm / 60, isinstance(speed, Pulses))
     scale = shaft or 1.0
