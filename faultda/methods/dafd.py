@@ -4,6 +4,7 @@ from typing import Annotated
 
 import numpy as np
 from pydantic import Field
+from scipy.linalg import get_blas_funcs
 
 from faultda.core.numerics import Array
 from faultda.core.pair import DomainPair
@@ -48,7 +49,8 @@ def dafd_gradients(
     weights, bias, output_bias = parameters
     half = len(batch) // 2
     hidden = rectified(batch, weights, bias)
-    errors = (hidden @ weights.T + output_bias - batch) * (2 / batch.size)
+    # BLAS is faster with the large matrix untransposed.
+    errors = ((weights @ hidden.T).T + (output_bias - batch)) * (2 / batch.size)
 
     hidden_errors = errors @ weights
     gap = hidden[:half].mean(axis=0) - hidden[half:].mean(axis=0)
@@ -60,5 +62,6 @@ def dafd_gradients(
     # The encoder's and the decoder's shares of the tied weights, in one product.
     weight_gradient = np.vstack([batch, errors]).T @ np.vstack([hidden_errors, hidden])
     squared_norm = float(np.vdot(weights, weights))
-    weight_gradient -= (2 * growth / sigma * math.exp(-squared_norm / sigma)) * weights
+    push = 2 * growth / sigma * math.exp(-squared_norm / sigma)
+    get_blas_funcs("axpy", (weights,))(weights.ravel(), weight_gradient.ravel(), a=-push)
     return [weight_gradient, hidden_errors.sum(axis=0), errors.sum(axis=0)]
