@@ -15,7 +15,7 @@ methods:
     grid: {psffc.features: [10, 20, 40, 60, 80, 100, 120, 140, 160, 192]}
     select: all
   PSFFC-LFDA-SVM: {<<: *by_features, method: lfda}
-  PSFFC-TCA-SVM: {<<: *by_features, method: tca}
+  PSFFC-TCA-SVM: {<<: *by_features, method: tca, directions: whitened, scaling: none}
   PSFFC-TCAPLMS-SVM: {<<: *by_features, method: tcaplms}
   PSFFC-KNN: {<<: *by_features, classifier: knn}
   PSFFC-TCAPLMS-KNN: {<<: *by_features, method: tcaplms, classifier: knn}
@@ -24,7 +24,7 @@ methods:
     classifier: svm
     grid: {components: [2, 3, 5, 7, 9, 11, 15, 20]}
     select: all
-  TCA-SVM: {<<: *by_dimensions, method: tca}
+  TCA-SVM: {<<: *by_dimensions, method: tca, directions: whitened, scaling: none}
   TCAPLMS-SVM: {<<: *by_dimensions, method: tcaplms}
 tasks: [Train->2hp, Train->3hp]
 trials: 5

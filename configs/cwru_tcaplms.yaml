@@ -13,19 +13,19 @@ methods:
   WPT-KNN: {method: none, classifier: knn, preprocess: [wpt, minmax]}
   RFS-SVM: {method: none, classifier: svm}
   RFS-LFDA-SVM: {method: lfda, classifier: svm}
-  RFS-TCA-SVM: {method: tca, components: 11, classifier: svm}
+  RFS-TCA-SVM: &tca {method: tca, components: 11, directions: whitened, scaling: none, classifier: svm}
   RFS-TCAPLMS-SVM: {method: tcaplms, classifier: svm}
   RFS-KNN: {method: none, classifier: knn}
   RFS-LFDA-KNN: {method: lfda, classifier: knn}
-  RFS-TCA-KNN: {method: tca, components: 11, classifier: knn}
+  RFS-TCA-KNN: {<<: *tca, classifier: knn}
   RFS-TCAPLMS-KNN: {method: tcaplms, classifier: knn}
   RFS-PSFFC-SVM: {method: none, classifier: svm, preprocess: &psffc [modwpt, minmax, {psffc: {features: 80}}]}
   RFS-PSFFC-LFDA-SVM: {method: lfda, classifier: svm, preprocess: *psffc}
-  RFS-PSFFC-TCA-SVM: {method: tca, components: 11, classifier: svm, preprocess: *psffc}
+  RFS-PSFFC-TCA-SVM: {<<: *tca, preprocess: *psffc}
   RFS-PSFFC-TCAPLMS-SVM: {method: tcaplms, classifier: svm, preprocess: *psffc}
   RFS-PSFFC-KNN: {method: none, classifier: knn, preprocess: *psffc}
   RFS-PSFFC-LFDA-KNN: {method: lfda, classifier: knn, preprocess: *psffc}
-  RFS-PSFFC-TCA-KNN: {method: tca, components: 11, classifier: knn, preprocess: *psffc}
+  RFS-PSFFC-TCA-KNN: {<<: *tca, classifier: knn, preprocess: *psffc}
   RFS-PSFFC-TCAPLMS-KNN: {method: tcaplms, classifier: knn, preprocess: *psffc}
   Auto features only: {method: auto, adapt: false}
   Auto: {method: auto}

@@ -35,7 +35,9 @@ def square_root(K):
     return vectors * np.sqrt(np.maximum(values, 0))
 
 
-def mrmi(Xs, Xt, components, ridge=1, manifold=10, variance=13, rounds=5, kernel="linear"):
+def mrmi(
+    Xs, Xt, components, ridge=1, manifold=10, variance=3, rounds=5, kernel="linear", unit=True
+):
     """The embedding KA of all windows. TJM and TCA are the same without some terms."""
     X, ns = np.vstack([Xs, Xt]), len(Xs)
     n, K = len(X), kernel_matrix(X, kernel)
@@ -54,7 +56,13 @@ def mrmi(Xs, Xt, components, ridge=1, manifold=10, variance=13, rounds=5, kernel
         values, A = linalg.eigh(right, left + ridge * np.diag(G), subset_by_index=wanted)
         A = (A / np.sqrt(values))[:, ::-1]
         G[:ns] = 1 / np.maximum(2 * np.linalg.norm(A[:ns], axis=1), 1e-300)
-    return K @ A
+    return K @ (A / np.linalg.norm(A, axis=0) if unit else A)
+
+
+def scaled_domain(Z, each_window=True):
+    """Equation 21 with one deviation for the whole domain, and then one for each window."""
+    Z = (Z - Z.mean(axis=0)) / np.std(Z - Z.mean(axis=0))
+    return Z / np.sqrt(np.mean(Z**2, axis=1, keepdims=True)) if each_window else Z
 
 
 def mrmi_as_printed(Xs, Xt, components, ridge, manifold):
@@ -67,7 +75,7 @@ def mrmi_as_printed(Xs, Xt, components, ridge, manifold):
     inverses, A = (part.real for part in linalg.eig(right, left + ridge * np.eye(n)))
     finite = np.flatnonzero(np.abs(inverses) > 1e-9 * np.abs(inverses).max())
     A = A[:, finite[np.argsort(1 / inverses[finite])[:components]]]
-    return K @ A / np.sqrt(np.diag(A.T @ right @ A))
+    return K @ A / np.linalg.norm(A, axis=0)
 
 
 def pair_scatter(X, weights):

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
+import numpy as np
 from pydantic import Field
 
-from faultda.core.numerics import Array, mean_and_spread
+from faultda.core.numerics import Array, mean_and_spread, unit_rows
 from faultda.core.pair import DomainPair
 from faultda.methods.base import Domain, Method
 from faultda.methods.classifiers import CLASSIFIERS
@@ -16,8 +17,11 @@ Classifier = Annotated[
     Literal["softmax", "svm", "knn"], Field(description="The classifier on the embedding.")
 ]
 Scaling = Annotated[
-    Literal["none", "source", "domain"],
-    Field(description="Z-score the embedding by the source, or each domain by itself."),
+    Literal["none", "source", "domain", "whole", "window"],
+    Field(
+        description="Z-score each feature by the source or by its own domain; or centre each "
+        "domain, and give the whole of it or each window unit variance."
+    ),
 ]
 Embed = Callable[[Array], Array]
 
@@ -40,9 +44,9 @@ class Adapter(Method):
         self._warn_if_capped(source.shape[1])
         self.scales_ = {}
         if self.scaling != "none":
-            own = self.scaling == "domain"
-            target = self.embed_(pair.target) if own else source
-            self.scales_ = {"source": mean_and_spread(source), "target": mean_and_spread(target)}
+            self.scales_ = dict.fromkeys(("source", "target"), self._scale_of(source))
+        if self._scales_by_target():
+            self.scales_["target"] = self._scale_of(self.embed_(pair.target))
         self.classifier_ = CLASSIFIERS[self.classifier](self._scale(source, "source"), pair.codes)
 
     def _warn_if_capped(self, width: int) -> None:
@@ -54,9 +58,20 @@ class Adapter(Method):
                 stacklevel=5,
             )
 
+    def _scales_by_target(self) -> bool:
+        return self.scaling not in ("none", "source")
+
+    def _scale_of(self, embedded: Array) -> tuple[Array, Array]:
+        if self.scaling in ("source", "domain"):
+            return mean_and_spread(embedded)
+        mean = embedded.mean(axis=0)
+        spread = np.std(embedded - mean)
+        return mean, np.where(spread > 1e-12 * np.abs(mean).max(), spread, 1.0)
+
     def _scale(self, embedded: Array, domain: Domain) -> Array:
         mean, spread = self.scales_.get(domain, (0.0, 1.0))
-        return (embedded - mean) / spread
+        scaled = (embedded - mean) / spread
+        return unit_rows(scaled) * scaled.shape[1] ** 0.5 if self.scaling == "window" else scaled
 
     def _embed(self, X: Array, domain: Domain) -> Array:
         return self._scale(self.embed_(X), domain)

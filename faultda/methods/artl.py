@@ -30,9 +30,7 @@ class ARTL(Kernelised, Method):
     def _learn(self, pair: DomainPair) -> None:
         factor = shared_factor(pair, self.kernel)
         labels = one_hot(pair.codes, len(self.classes_))
-        fixed = factor.grams[0] + self.manifold * manifold_scatter(
-            pair, self.kernel, self.neighbours
-        )
+        fixed = factor.grams[0] + self.manifold * manifold_scatter(pair, factor, self.neighbours)
         fixed.flat[:: len(fixed) + 1] += max(self.ridge, 1e-12 * fixed.diagonal().max())
         inverse = cho_factor(fixed, overwrite_a=True, check_finite=False)
         unmatched = cho_solve(inverse, factor.source.T @ labels, check_finite=False)

@@ -6,8 +6,8 @@ from faultda.core.numerics import Array, nonzero
 from faultda.core.pair import DomainPair
 from faultda.methods.adapter import Adapter, Embed
 from faultda.methods.base import Components
+from faultda.methods.eigen import top_eigenvectors
 from faultda.methods.kernels import shared_factor
-from faultda.methods.solver import top_eigenvectors
 
 
 @dataclass(kw_only=True, eq=False)

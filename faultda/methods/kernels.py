@@ -53,14 +53,36 @@ class KernelFactor:
         return self.Y[self.n_source :]
 
     @cached_property
+    def single(self) -> "KernelFactor":
+        """Y alone, in single precision."""
+        return KernelFactor(self.Y.astype(np.float32), self.n_source)
+
+    @cached_property
+    def means(self) -> tuple[Array, Array]:
+        """The mean source row and the mean target row."""
+        source, target = (
+            np.full(len(rows), 1 / len(rows), rows.dtype) @ rows
+            for rows in (self.source, self.target)
+        )
+        return source, target
+
+    @cached_property
     def grams(self) -> tuple[Array, Array]:
         """YᵀY of the source rows and of the target rows."""
         return self.source.T @ self.source, self.target.T @ self.target
 
     @cached_property
     def total_scatter(self) -> Array:
-        mean = self.Y.mean(axis=0)
-        return self.grams[0] + self.grams[1] - np.outer(len(self.Y) * mean, mean)
+        total = len(self.source) * self.means[0] + len(self.target) * self.means[1]
+        scatter = np.outer(total, total / -len(self.Y))
+        scatter += self.grams[0]
+        scatter += self.grams[1]
+        return scatter
+
+    @cached_property
+    def mean_square(self) -> float:
+        """The mean of the kernel's diagonal."""
+        return float(np.vdot(self.Y, self.Y)) / len(self.Y)
 
     @cached_property
     def scatter_rank(self) -> int:
@@ -74,8 +96,8 @@ class KernelFactor:
     @cached_property
     def mean_gap(self) -> Array:
         """Yᵀe, where e (1/nₛ on source rows, −1/nₜ on target rows) is scaled to unit length."""
-        length = np.sqrt(1 / len(self.source) + 1 / len(self.target))
-        return (self.source.mean(axis=0) - self.target.mean(axis=0)) / length
+        length = (1 / len(self.source) + 1 / len(self.target)) ** 0.5
+        return (self.means[0] - self.means[1]) / length
 
     def projection(self, directions: Array) -> Projection:
         """The map that takes any window to y·W, for directions W of shape (r, k)."""

@@ -8,9 +8,9 @@ from scipy.linalg import eigh
 from faultda.core.pair import DomainPair
 from faultda.methods.adapter import Adapter, Classifier, Embed
 from faultda.methods.base import ClassComponents
+from faultda.methods.eigen import with_fixed_signs
 from faultda.methods.kernels import factor_kernel
 from faultda.methods.scatter import local_scatters
-from faultda.methods.solver import with_fixed_signs
 
 
 @dataclass(kw_only=True, eq=False)
@@ -22,6 +22,10 @@ class LFDA(Adapter):
     shrinkage: Annotated[
         float, Field(gt=0, description="Ridge on the within-class scatter, relative to its mean.")
     ] = 0.1
+
+    @property
+    def needs_target(self) -> bool:
+        return self._scales_by_target()
 
     def _adapt(self, pair: DomainPair) -> Embed:
         factor = factor_kernel(pair.source, pair.n_source, "linear")

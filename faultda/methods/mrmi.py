@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Literal
 
 import numpy as np
@@ -7,32 +8,25 @@ from scipy.linalg import eigh
 
 from faultda.core.numerics import Array
 from faultda.core.pair import DomainPair
-from faultda.methods.adapter import Adapter, Embed, Scaling
-from faultda.methods.base import Components, Manifold, Neighbours, Ridge, Rounds
+from faultda.methods.base import Components, Manifold, Neighbours, Rounds
 from faultda.methods.graph import manifold_scatter
-from faultda.methods.kernels import (
-    KernelFactor,
-    Kernelised,
-    require_square_matrices,
-    shared_factor,
-)
+from faultda.methods.kernels import KernelFactor, require_square_matrices
+from faultda.methods.matching import Matching
 from faultda.methods.mrmi_printed import solve_as_printed
-from faultda.methods.solver import solve
+from faultda.methods.solver import Solution, solve
 
 
 @dataclass(kw_only=True, eq=False)
-class MRMI(Kernelised, Adapter):
+class MRMI(Matching):
     """Manifold regularisation-based joint matching (Sensors 21(10):3382, 2021).
 
     Solves (KMK + ν·n·Y|Δ|Yᵀ + γKLK + λG) A = KHK A Φ for the k smallest Φ, in place of the
     paper's equation 23: `components` is k, `ridge` λ, `manifold` γ and `variance` ν.
     """
 
-    scaling: Scaling = "domain"
     components: Components = 50
-    ridge: Ridge = 1.0
     manifold: Manifold = 10.0
-    variance: Annotated[float, Field(ge=0, description="Weight of the variance gap (ν).")] = 13.0
+    variance: Annotated[float, Field(ge=0, description="Weight of the variance gap (ν).")] = 3.0
     neighbours: Neighbours = 5
     rounds: Rounds = 5
     discrepancy: Annotated[
@@ -46,29 +40,30 @@ class MRMI(Kernelised, Adapter):
             work = f"the printed equation on {windows:,} windows"
             require_square_matrices(windows, work, "Use discrepancy: bounded, or fewer windows.")
 
-    def _adapt(self, pair: DomainPair) -> Embed:
-        factor = shared_factor(pair, self.kernel)
+    def _solve(self, pair: DomainPair, factor: KernelFactor) -> Solution:
+        penalty = partial(self._penalty, pair)
+        if self.discrepancy == "printed":
+            return solve_as_printed(
+                pair, self.kernel, self.components, self.ridge, penalty(factor), self.rounds
+            )
+        return solve(factor, self.components, self.ridge, self.rounds, penalty)
+
+    def _penalty(self, pair: DomainPair, factor: KernelFactor) -> Array | None:
         terms = []
         if self.manifold:
-            terms.append(self.manifold * manifold_scatter(pair, self.kernel, self.neighbours))
+            terms.append(self.manifold * manifold_scatter(pair, factor, self.neighbours))
         if self.variance and self.discrepancy == "bounded":
-            gap = pair.shared(("variance gap", self.kernel), lambda: variance_gap(factor))
+            gap = pair.shared(("variance gap", factor), lambda: variance_gap(factor))
             terms.append(self.variance * len(pair.X) * gap)
-        penalty = sum(terms[1:], terms[0]) if terms else None
-        if self.discrepancy == "printed":
-            directions = solve_as_printed(
-                pair, self.kernel, self.components, self.ridge, penalty, self.rounds
-            )
-        else:
-            directions = solve(factor, self.components, self.ridge, penalty, rounds=self.rounds)
-        return factor.projection(directions)
+        return sum(terms[1:], terms[0]) if terms else None
 
 
 def variance_gap(factor: KernelFactor) -> Array:
     """|Δ| for Δ = Cov(Yₛ) − Cov(Yₜ): wᵀ|Δ|w bounds the difference of the variances along w."""
+    sizes = len(factor.source), len(factor.target)
     source, target = (
-        gram / len(rows) - np.outer(rows.mean(axis=0), rows.mean(axis=0))
-        for gram, rows in zip(factor.grams, (factor.source, factor.target), strict=True)
+        gram / size - np.outer(mean, mean)
+        for gram, mean, size in zip(factor.grams, factor.means, sizes, strict=True)
     )
     values, vectors = eigh((source - target).T, driver="evd", overwrite_a=True, check_finite=False)
     vectors *= np.sqrt(np.abs(values))

@@ -1,18 +1,19 @@
-"""MRMI's equation 23 to the letter, so that readers can see for themselves that it fails."""
+"""MRMI's equation 23 to the letter, so that readers can see for themselves what it gives."""
 
 import numpy as np
 from scipy.linalg import solve
 
 from faultda.core.numerics import Array
 from faultda.core.pair import DomainPair
+from faultda.methods.eigen import top_eigenvectors
 from faultda.methods.kernels import factor_kernel, shared_factor
-from faultda.methods.solver import top_eigenvectors, with_fixed_signs
+from faultda.methods.solver import Solution
 
 
 def solve_as_printed(
     pair: DomainPair, kernel: str, components: int, ridge: float, penalty: Array | None, rounds: int
-) -> Array:
-    """Directions for (K₁MK₁ − KMK ∘ KM₁K + γKLK + λG) A = KHK A Φ, with `*` read elementwise.
+) -> Solution:
+    """Solves (K₁MK₁ − KMK ∘ KM₁K + γKLK + λG) A = KHK A Φ, with `*` read elementwise.
 
     The left side is indefinite and leaves the range of K, so this needs an n × n solve.
     """
@@ -36,4 +37,4 @@ def solve_as_printed(
         smallest = real[np.argsort(1 / inverse_values[real])[:components]]
         A = solved @ (vectors[:, smallest] / inverse_values[smallest])
         G[:n_source] = 1 / np.maximum(2 * np.linalg.norm(A[:n_source], axis=1), 1e-10)
-    return with_fixed_signs(Y.T @ A)
+    return Solution(Y.T @ A, np.linalg.norm(A, axis=0))

@@ -13,5 +13,9 @@ class NoAdaptation(Adapter):
     With `scaling="domain"` it is the "z-score only" baseline, which is itself an adaptation.
     """
 
+    @property
+    def needs_target(self) -> bool:
+        return self._scales_by_target()
+
     def _adapt(self, pair: DomainPair) -> Embed:
         return np.asarray

@@ -3,7 +3,8 @@
 import numpy as np
 
 from faultda.core.numerics import Array, nonzero, row_blocks, squared_distances
-from faultda.methods.graph import nearest, symmetric_graph
+from faultda.methods.graph import symmetric_graph
+from faultda.methods.neighbours import nearest
 
 SCALING_NEIGHBOUR = 7
 

@@ -1,102 +1,89 @@
-"""The eigenproblem that TCA, TJM, MRMI and TCAPLMS share, reduced from n × n to r × r.
+"""The eigenproblem that TCA, TJM and MRMI share, reduced from n × n to r × r.
 
 With K = YYᵀ and w = YᵀA, the problem  Y·C·Yᵀ A = η (Y·P·Yᵀ + λG) A  is exactly
 
     C w = η (P + λS⁻¹) w,    S = YᵀG⁻¹Y.
 
 Writing S = LLᵀ and w = Lu gives  LᵀCL u = η (LᵀPL + λI) u,  which inverts nothing. It therefore
-holds for rank-deficient data, and when reweighting drives rows of G⁻¹ to zero.
+holds for rank-deficient data, and when reweighting drives rows of G⁻¹ to zero. The coefficients
+come back as A = G⁻¹YL⁻ᵀu.
 """
 
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
 import numpy as np
-from scipy.linalg import blas, cholesky, eigh, lapack, solve_triangular
+from numpy.linalg import LinAlgError
+from scipy.linalg import solve_triangular
+from scipy.sparse.linalg import ArpackError
 
 from faultda.core.numerics import Array
+from faultda.methods.eigen import congruent, leading_directions, lifted_cholesky, with_fixed_signs
 from faultda.methods.kernels import KernelFactor
 
-_EPS = np.finfo(float).eps
+#: Below this rank a solve takes milliseconds in either precision.
+_LEAST_RANK_FOR_SINGLE = 128
+#: The largest share of an eigenvalue that single precision may put in doubt.
+_MOST_DOUBT = 0.01
+
+
+@dataclass(frozen=True)
+class Solution:
+    #: (r, k) directions W, scaled so that the embedding YW has unit scatter.
+    whitened: Array
+    #: The length of each column of the A that gives them.
+    lengths: Array
+    #: About what share of an eigenvalue is rounding, at worst.
+    doubt: float = 0.0
+
+    def directions(self, unit: bool) -> Array:
+        """W, whitened or for columns of A at unit length (MRMI's equation 8)."""
+        W = self.whitened / self.lengths if unit else self.whitened
+        return with_fixed_signs(W.astype(np.float64))
 
 
 def solve(
     factor: KernelFactor,
     components: int,
     ridge: float,
-    penalty: Array | None = None,
     rounds: int = 1,
-) -> Array:
-    """The (r, k) directions W with the largest η, scaled so that the embedding YW is whitened.
+    penalty: Callable[[KernelFactor], Array | None] = lambda _: None,
+) -> Solution:
+    """The directions with the largest η, in single precision wherever that resolves them.
 
-    C is the total scatter, and P the mean gap plus `penalty`. G starts as I, and each further
-    round reweights its source rows (MRMI's equation 24).
+    C is the total scatter, and P the mean gap plus what `penalty` makes of the factor. G starts
+    as I, and each further round reweights its source rows (MRMI's equation 24).
     """
-    scatter, gap = factor.total_scatter, factor.mean_gap
+    rank = factor.Y.shape[1]
+    # The reduced matrices hold fourth powers of the features, which must stay in range.
+    if rank >= max(_LEAST_RANK_FOR_SINGLE, components + 1) and 1e-3 < factor.mean_square < 1e3:
+        with suppress(LinAlgError, ArpackError):
+            quick = _reweighted(factor.single, components, ridge, rounds, penalty(factor.single))
+            if len(quick.lengths) == components and quick.doubt < _MOST_DOUBT:
+                return quick
     count = min(components, factor.scatter_rank)
+    return _reweighted(factor, count, ridge, rounds, penalty(factor))
+
+
+def _reweighted(
+    factor: KernelFactor, count: int, ridge: float, rounds: int, penalty: Array | None
+) -> Solution:
     source_gram, target_gram = factor.grams
-    source_weights = np.ones(factor.n_source)
+    weights = np.ones((factor.n_source, 1), factor.Y.dtype)
     for rounds_left in reversed(range(rounds)):
-        root = _cholesky(source_gram + target_gram)
-        reduced = None if penalty is None else _congruent(penalty, root)
-        values, vectors = leading_directions(
-            _congruent(scatter, root), root.T @ gap, reduced, ridge, count
-        )
-        W = blas.dtrmm(1.0, root, vectors, lower=True) / np.sqrt(values)
+        root, lift = lifted_cholesky(source_gram + target_gram)
+        top = congruent(factor.total_scatter, root)
+        reduced = None if penalty is None else congruent(penalty, root)
+        values, u = leading_directions(top, factor.mean_gap @ root, reduced, ridge, count)
+        u /= np.sqrt(values)
+        z = solve_triangular(root, u, lower=True, trans="T", check_finite=False)
+        source_rows = weights * (factor.source @ z)
         if rounds_left:
-            # The eigen-equation itself gives λGA = Y(Cw/η − Pw), with no solve.
-            pull = scatter @ W / values - np.outer(gap, gap @ W)
-            if penalty is not None:
-                pull -= penalty @ W
-            source_weights *= 2 * np.linalg.norm(factor.source @ pull, axis=1) / ridge
-            weighted = factor.source * np.sqrt(source_weights)[:, None]
+            weights = 2 * np.linalg.norm(source_rows, axis=1, keepdims=True)
+            weighted = factor.source * np.sqrt(weights)
             source_gram = weighted.T @ weighted
-    return with_fixed_signs(W)
-
-
-def with_fixed_signs(vectors: Array) -> Array:
-    """Columns flipped so that each one's largest entry is positive."""
-    largest = vectors[np.abs(vectors).argmax(axis=0), np.arange(vectors.shape[1])]
-    return vectors * np.where(largest < 0, -1.0, 1.0)
-
-
-def top_eigenvectors(symmetric: Array, count: int) -> tuple[Array, Array]:
-    """Up to `count` leading eigenpairs, without the null space. Overwrites the lower triangle."""
-    size = len(symmetric)
-    wanted = (max(size - count, 0), size - 1)
-    values, vectors = eigh(symmetric, subset_by_index=wanted, overwrite_a=True, check_finite=False)
-    kept = np.flatnonzero(values > 4 * _EPS * values[-1])[::-1]
-    return values[kept], vectors[:, kept]
-
-
-def _cholesky(gram: Array) -> Array:
-    # A relative lift of the diagonal lets a singular matrix through at any scale of the features.
-    gram.flat[:: len(gram) + 1] *= 1 + 64 * len(gram) * _EPS
-    gram.flat[:: len(gram) + 1] += 1e-30 * gram.diagonal().max()
-    return cholesky(gram.T, lower=True, overwrite_a=True, check_finite=False)
-
-
-def _congruent(symmetric: Array, root: Array) -> Array:
-    """LᵀML, in the lower triangle only."""
-    return lapack.dsygst(symmetric.T, root, itype=2, lower=True)[0]
-
-
-def leading_directions(
-    top: Array, v: Array, penalty: Array | None, ridge: float, count: int
-) -> tuple[Array, Array]:
-    """Leading pairs of top·u = η B u, with B = vvᵀ + penalty + λI and uᵀBu = 1.
-
-    Reads, and overwrites, the lower triangles of `top` and `penalty`.
-    """
-    if penalty is None:
-        # B = λI + vvᵀ has the inverse square root (I − s·vvᵀ)/√λ: a rank-two update of `top`.
-        stretch = np.sqrt(1 + v @ v / ridge)
-        s = 1 / (ridge * stretch * (1 + stretch))
-        pulled = blas.dsymv(1.0, top, v, lower=True)
-        pulled -= s * (v @ pulled) / 2 * v
-        top = blas.dsyr2(-s, v, pulled, a=top, lower=True, overwrite_a=True)
-        values, vectors = top_eigenvectors(top, count)
-        return values / ridge, (vectors - np.outer(s * v, v @ vectors)) / np.sqrt(ridge)
-    bottom = blas.dsyr(1.0, v, a=penalty, lower=True, overwrite_a=True)
-    bottom.flat[:: len(v) + 1] += max(ridge, len(v) * _EPS * bottom.diagonal().max())
-    whitener = cholesky(bottom, lower=True, overwrite_a=True, check_finite=False)
-    top = lapack.dsygst(top, whitener, itype=1, lower=True, overwrite_a=True)[0]
-    values, vectors = top_eigenvectors(top, count)
-    return values, solve_triangular(whitener, vectors, lower=True, trans="T", check_finite=False)
+    lengths = np.linalg.norm(np.vstack([source_rows, factor.target @ z]), axis=0)
+    from_lift = (lift @ z**2 / np.sum(u**2, axis=0)).max(initial=0)
+    from_spread = np.finfo(root.dtype).eps * (values[:1] / values[-1:]).max(initial=0)
+    return Solution(root @ u, lengths, max(from_lift, from_spread))

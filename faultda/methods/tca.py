@@ -1,19 +1,14 @@
 from dataclasses import dataclass
 
 from faultda.core.pair import DomainPair
-from faultda.methods.adapter import Adapter, Embed
-from faultda.methods.base import Components, Ridge
-from faultda.methods.kernels import Kernelised, shared_factor
-from faultda.methods.solver import solve
+from faultda.methods.kernels import KernelFactor
+from faultda.methods.matching import Matching
+from faultda.methods.solver import Solution, solve
 
 
 @dataclass(kw_only=True, eq=False)
-class TCA(Kernelised, Adapter):
+class TCA(Matching):
     """Transfer component analysis (Pan et al. 2011): the mean gap plus a ridge."""
 
-    components: Components = 10
-    ridge: Ridge = 1.0
-
-    def _adapt(self, pair: DomainPair) -> Embed:
-        factor = shared_factor(pair, self.kernel)
-        return factor.projection(solve(factor, self.components, self.ridge))
+    def _solve(self, pair: DomainPair, factor: KernelFactor) -> Solution:
+        return solve(factor, self.components, self.ridge)

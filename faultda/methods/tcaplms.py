@@ -7,9 +7,9 @@ from faultda.core.numerics import Array
 from faultda.core.pair import DomainPair
 from faultda.methods.adapter import Adapter, Classifier, Embed
 from faultda.methods.base import ClassComponents, Ridge
+from faultda.methods.eigen import leading_directions, with_fixed_signs
 from faultda.methods.kernels import Kernelised, shared_factor
 from faultda.methods.scatter import local_scatters, rival_neighbour_scatter
-from faultda.methods.solver import leading_directions, with_fixed_signs
 
 
 @dataclass(kw_only=True, eq=False)

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 from faultda import InputError
 from faultda.core.numerics import one_hot, softmax, unit_rows
 from faultda.methods import ARTL, GFK, LFDA, MRMI, TCA, TCAPLMS, TJM, NoAdaptation
-from faultda.methods.graph import nearest
+from faultda.methods.neighbours import nearest
 
 SHAPES = {
     "tall": {"features": 12},
@@ -38,8 +38,9 @@ def assert_same_embedding(method, Xs, ys, Xt, expected, tolerance=1e-6):
 class TestDenseSolve:
     def test_tca(self, shape, kernel):
         Xs, ys, Xt = domains(**SHAPES[shape])
+        method = TCA(components=4, ridge=0.5, kernel=kernel, scaling="none")
         expected = reference.mrmi(Xs, Xt, 4, 0.5, 0, 0, 1, kernel)
-        assert_same_embedding(TCA(components=4, ridge=0.5, kernel=kernel), Xs, ys, Xt, expected)
+        assert_same_embedding(method, Xs, ys, Xt, expected)
 
     def test_tjm(self, shape, kernel):
         Xs, ys, Xt = domains(**SHAPES[shape])

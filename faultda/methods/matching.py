@@ -1,0 +1,32 @@
+"""What TCA, TJM and MRMI have in common: kernel directions along which the domains match."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from faultda.core.pair import DomainPair
+from faultda.methods.adapter import Adapter, Embed, Scaling
+from faultda.methods.base import Components, Ridge
+from faultda.methods.kernels import KernelFactor, Kernelised, shared_factor
+from faultda.methods.solver import Solution
+
+
+@dataclass(kw_only=True, eq=False)
+class Matching(Kernelised, Adapter):
+    """Unit-length directions keep their natural weights; whitening would raise noise to theirs."""
+
+    scaling: Scaling = "window"
+    directions: Annotated[
+        Literal["unit", "whitened"],
+        Field(description="Coefficients of unit length, or an embedding of unit scatter."),
+    ] = "unit"
+    components: Components = 10
+    ridge: Ridge = 1.0
+
+    def _solve(self, pair: DomainPair, factor: KernelFactor) -> Solution:
+        raise NotImplementedError
+
+    def _adapt(self, pair: DomainPair) -> Embed:
+        factor = shared_factor(pair, self.kernel)
+        return factor.projection(self._solve(pair, factor).directions(self.directions == "unit"))
