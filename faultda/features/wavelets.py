@@ -1,5 +1,6 @@
 """Wavelet packets: the nodes' reconstructions, their envelope spectra and their statistics."""
 
+import math
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated, ClassVar
@@ -8,9 +9,11 @@ import numpy as np
 import pywt
 from pydantic import AfterValidator, Field
 
-from faultda.core.numerics import Array, nonzero
+from faultda.core.numerics import Array, nonzero, row_blocks
 from faultda.features.base import Extractor, Windows
-from faultda.features.statistics import DEGREES, six_statistics
+from faultda.features.statistics import DEGREES, series_sums, six_statistics
+
+_NODE_SAMPLES_AT_ONCE = 2**18  # few enough to stay in cache
 
 
 def _orthogonal(name: str) -> str:
@@ -52,17 +55,16 @@ def _analytic_gains(wavelet: str, level: int, length: int, dtype: np.dtype) -> A
     return (gains * _analytic_weights(length)).astype(dtype)
 
 
-def modwpt_nodes(samples: Array, wavelet: str, level: int) -> Array:
+def modwpt_nodes(samples: Array, wavelet: str, level: int, out: Array | None = None) -> Array:
     """Analytic node reconstructions, (n, 2^level, length): real part the signal, modulus its
     envelope. A reconstruction is the signal filtered by the squared magnitude of its cascade."""
-    from scipy import fft
-
-    length = samples.shape[1]
-    gains = _analytic_gains(wavelet, level, length, samples.dtype)
-    spectrum = fft.rfft(samples)
-    spectra = np.zeros((len(samples), len(gains), length), spectrum.dtype)
-    np.multiply(spectrum[:, None], gains, out=spectra[..., : gains.shape[1]])
-    return fft.ifft(spectra, overwrite_x=True)
+    spectrum = np.fft.rfft(samples)
+    length, half = samples.shape[1], spectrum.shape[1]
+    gains = _analytic_gains(wavelet, level, length, spectrum.dtype)
+    nodes = np.empty((len(samples), len(gains), length), spectrum.dtype) if out is None else out
+    np.multiply(spectrum[:, None], gains, out=nodes[..., :half])
+    nodes[..., half:] = 0
+    return np.fft.ifft(nodes, out=nodes)
 
 
 def wpt_nodes(samples: Array, wavelet: str, level: int) -> Array:
@@ -96,10 +98,10 @@ class MODWPT(Extractor):
     ] = "dmey"
     level: Annotated[int, Field(ge=1, le=8, description="Gives 2^level nodes.")] = 4
 
-    _samples_at_once: ClassVar[int] = 2**14
+    _samples_at_once: ClassVar[int] = 2**20
 
-    def nodes(self, samples: Array) -> Array:
-        return modwpt_nodes(samples, self.wavelet, self.level)
+    def _nodes(self, samples: Array, out: Array) -> Array:
+        return modwpt_nodes(samples, self.wavelet, self.level, out)
 
     def _node_means(self, samples: Array, nodes: Array) -> Array:
         # Exact, since a band-pass node's mean is far below the rounding of its samples.
@@ -107,27 +109,45 @@ class MODWPT(Extractor):
         return np.outer(samples.mean(axis=1), gains)
 
     def _extract(self, windows: Windows) -> list[Array]:
-        from scipy import fft
-
         # Single precision is twice as fast; at unit height no fourth power leaves its range.
         height = nonzero(np.abs(windows.samples).max(axis=1, keepdims=True))
-        samples = windows.samples / height
-        nodes = self.nodes(samples.astype(np.float32))
-        length = samples.shape[1]
-        spectra = np.abs(fft.rfft(np.abs(nodes), norm="forward")[..., : length // 2])
-        statistics = [
-            six_statistics(np.ascontiguousarray(nodes.real), self._node_means(samples, nodes)),
-            six_statistics(spectra, spectra.mean(axis=-1)),
-        ]
+        n, length = windows.samples.shape
+        blocks = row_blocks(n, 2**self.level * length, _NODE_SAMPLES_AT_ONCE)
+        # Fresh arrays for each block would cost as much in page faults as the sums do.
+        space = np.empty((4, blocks[0].stop * 2**self.level * (length + 2)), np.float32)
+        sums = [self._sums(windows.samples[rows] / height[rows], space) for rows in blocks]
+        of_nodes, of_spectra = np.concatenate(sums, axis=2, dtype=np.float64)
+        statistics = six_statistics(of_nodes, length), six_statistics(of_spectra, length // 2)
         restored = np.concatenate(statistics, axis=1) * height[..., None] ** DEGREES
-        return [restored.reshape(len(samples), -1)]
+        return [restored.reshape(n, -1)]
+
+    def _sums(self, samples: Array, space: Array) -> Array:
+        """The `series_sums` of the nodes and of their envelope spectra, (2, 5, n, nodes)."""
+        rows, length = (len(samples), 2**self.level), samples.shape[1]
+        complex_space = space[:2].ravel().view(np.complex64)
+        nodes = self._nodes(samples.astype(np.float32), _shaped(complex_space, *rows, length))
+        series, scratch = (_shaped(part, *rows, length) for part in space[2:])
+        np.copyto(series, nodes.real)
+        of_nodes = series_sums(series, self._node_means(samples, nodes), scratch)
+
+        envelopes = np.abs(nodes, out=series)
+        lines = _shaped(complex_space, *rows, length // 2 + 1)
+        np.fft.rfft(envelopes, norm="forward", out=lines)
+        series, scratch = (_shaped(part, *rows, length // 2) for part in space[2:])
+        np.abs(lines[..., :-1], out=series)
+        mean = series @ np.full(length // 2, 1 / (length // 2), np.float32)
+        return np.array([of_nodes, series_sums(series, mean, scratch)])
+
+
+def _shaped(space: Array, *shape: int) -> Array:
+    return space[: math.prod(shape)].reshape(shape)
 
 
 @dataclass(kw_only=True, eq=False)
 class WPT(MODWPT):
     """The features of `modwpt`, from the ordinary decimated wavelet packet transform."""
 
-    def nodes(self, samples: Array) -> Array:
+    def _nodes(self, samples: Array, out: Array) -> Array:
         return wpt_nodes(samples, self.wavelet, self.level)
 
     def _node_means(self, samples: Array, nodes: Array) -> Array:
