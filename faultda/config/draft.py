@@ -1,20 +1,19 @@
 """`faultda init`: a starter manifest and config for a folder of recordings."""
 
-import re
+import math
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import pandas as pd
 import yaml
 
-from faultda.core.errors import InputError, listing, located
-from faultda.core.names import as_condition, column_key
+from faultda.core.errors import InputError, listing
 from faultda.core.text import as_csv
-from faultda.data.readers import READERS, read_file
 from faultda.data.sampling import sensible_window
+from faultda.data.survey import Entry, described_files, survey
 
 MANIFEST, CONFIG = "manifest.csv", "experiment.yaml"
-_NOT_CONDITIONS = ("file", "label", "rate_hz", "channel", "group")
+_NOT_CONDITIONS = ("file", "label", "rate_hz", "channel", "group", "unit", "dtype", "time")
 _MOST_WINDOWS = 50
 _ONE_CONDITION = """\
 # No working conditions were found, so this tests on later stretches of the training
@@ -28,95 +27,65 @@ def draft(
     rate_hz: float | None,
     channel: str | None,
     notify: Callable[[str], None],
+    unit: str | None = None,
+    dtype: str | None = None,
 ) -> list[Path]:
     """Write both files into `folder`; neither is ever overwritten."""
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder.")
     if existing := [folder / name for name in (MANIFEST, CONFIG) if (folder / name).exists()]:
         raise InputError(f"{listing(existing)} already exists; move it away to draft a new one.")
-    rows, lengths = [], []
-    for row in _described_files(folder, pattern, notify):
-        try:
-            with located(row["file"]):
-                lengths.append(_inspect(folder, row, rate_hz, channel, notify))
-            rows.append(row)
-        except InputError as error:
-            notify(f"Left out {error}")
-    if not rows:
-        raise InputError(f"no readable recordings ({listing(READERS)}) in {folder}.")
-    table = pd.DataFrame(rows).fillna("")
+    given = {"channel": channel, "unit": unit, "dtype": dtype}
+    rows = (
+        row | {column: value for column, value in given.items() if value and column not in row}
+        for row in described_files(folder, pattern, notify)
+    )
+    entries = survey(folder, rows, rate_hz, notify)
+    if not entries:
+        raise InputError(f"no usable recordings in {folder}.")
+    _require_channel(entries, notify)
+    table = pd.DataFrame([entry.row for entry in entries]).fillna("")
     hint = "" if pattern else " If they are wrong, draft again with --pattern."
     notify(f"{len(table)} recordings, with the labels: {listing(table['label'].unique())}.{hint}")
     if (table["rate_hz"] == "").any():
         notify(f"Fill in rate_hz in {MANIFEST}, or draft again with --rate: it is never assumed.")
+    config = _config(table, entries)
     (folder / MANIFEST).write_text(as_csv(table) + "\n", encoding="utf-8")
-    (folder / CONFIG).write_text(_config(table, lengths), encoding="utf-8")
+    (folder / CONFIG).write_text(config, encoding="utf-8")
     return [folder / MANIFEST, folder / CONFIG]
 
 
-def _described_files(
-    folder: Path, pattern: str | None, notify: Callable[[str], None]
-) -> list[dict[str, str]]:
-    """Without a pattern, a file's label is its top folder's name, or else its own."""
-    matcher = _matcher(pattern) if pattern else None
-    rows, unmatched = [], []
-    for path in sorted(folder.rglob("*")):
-        relative = path.relative_to(folder)
-        hidden = any(part.startswith((".", "__MACOSX")) for part in relative.parts)
-        if hidden or path.suffix.lower() not in READERS or not path.is_file():
-            continue
-        name = relative.as_posix()
-        row = {
-            "file": name,
-            "label": relative.parts[0] if relative.parent.name else path.stem,
-            "rate_hz": "",
-        }
-        if matcher is None:
-            rows.append(row)
-        elif match := matcher.fullmatch(name):
-            rows.append(row | match.groupdict())
-        else:
-            unmatched.append(name)
-    if unmatched and not rows:
+def is_complete(manifest: Path) -> bool:
+    """Whether the draft left nothing for the user to fill in."""
+    table = pd.read_csv(manifest, dtype=str, keep_default_na=False)
+    return not (table.filter(["rate_hz", "channel"]) == "").any(axis=None)
+
+
+def _require_channel(entries: Sequence[Entry], notify: Callable[[str], None]) -> None:
+    """Only where no one name fits every file is the channel left to be filled in."""
+    undecided = [entry for entry in entries if entry.choices]
+    if not undecided:
+        return
+    names = [name for name in undecided[0].choices if all(_fits(name, e) for e in entries)]
+    endings = [
+        ending
+        for name in undecided[0].choices
+        if (ending := name.replace(".", "_").partition("_")[2])
+        and all(_fits(ending, entry) for entry in entries)
+    ]
+    if names or endings:
         raise InputError(
-            f"no file matches the pattern '{pattern}'. Found: {listing(unmatched, 5)}."
+            f"the files hold several signals ({listing(names or endings)}). Choose one with "
+            "--channel, or give --channel windows if they are windows of one signal."
         )
-    if unmatched:
-        notify(f"Left out, as they do not match the pattern: {listing(unmatched, 10)}.")
-    return rows
+    for entry in undecided:
+        notify(f"{entry.row['file']}: fill in its channel, one of {listing(entry.choices)}.")
 
 
-def _matcher(pattern: str) -> re.Pattern[str]:
-    """`{label}` takes all it can, so `inner_2_900.mat` fits `{label}_{rpm}.mat`."""
-    parts = re.split(r"\{([^{}]*)\}", pattern.replace("\\", "/"))
-    columns = [column_key(name) for name in parts[1::2]]
-    if not all(map(str.isidentifier, columns)) or len({"file", *columns}) <= len(columns):
-        raise InputError(f"each {{column}} of the pattern '{pattern}' needs a name of its own.")
-    values = {"label": "[^/]+", "rpm": r"[\d.]+", "rate_hz": r"[\d.]+k?"}
-    parts[::2] = [re.escape(text).replace(r"\*", "[^/]*") for text in parts[::2]]
-    parts[1::2] = [f"(?P<{column}>{values.get(column, '[^/]+?')})" for column in columns]
-    return re.compile("(?:.*/)?" + "".join(parts), re.IGNORECASE)
-
-
-def _inspect(
-    folder: Path,
-    row: dict[str, str],
-    rate_hz: float | None,
-    channel: str | None,
-    notify: Callable[[str], None],
-) -> int:
-    """Fill in the row's rate and channel, and give the signal's length."""
-    contents = read_file(folder / row["file"])
-    if known := contents.rate_hz or rate_hz or contents.clock_rate_hz():
-        row["rate_hz"] = row["rate_hz"] or f"{known:.7g}"
-    signals = contents.signals()
-    if channel is None and len(signals) > 1:
-        row["channel"] = ""
-        notify(f"{row['file']}: fill in its channel, one of {listing(s.name for s in signals)}.")
-        return len(signals[0].values)
-    if channel is not None:
-        row["channel"] = channel
-    return len(contents.channel(channel).values)
+def _fits(channel: str, entry: Entry) -> bool:
+    return any(
+        name == channel or name.endswith((f"_{channel}", f".{channel}")) for name in entry.choices
+    )
 
 
 def _condition_column(table: pd.DataFrame) -> str | None:
@@ -131,24 +100,34 @@ def _condition_column(table: pd.DataFrame) -> str | None:
     return min(columns, key=lambda c: c not in ("rpm", "speed", "load"), default=None)
 
 
-def _config(table: pd.DataFrame, lengths: Sequence[int]) -> str:
+def _window_and_count(table: pd.DataFrame, entries: Sequence[Entry], sides: int) -> tuple[int, int]:
+    """A window that fits into every recording, and how many each gives to each of its sides."""
+    rates = pd.to_numeric(table["rate_hz"], errors="coerce")
+    shares = (rates.min() / rates).fillna(1)
+    lengths = [entry.lengths * share for entry, share in zip(entries, shares, strict=True)]
+    slowest = min((float(rpm) for rpm in table.get("rpm", []) if rpm), default=None)
+    shortest = int(min(own.sum() for own in lengths)) // sides
+    window = sensible_window(rates.min() if rates.notna().any() else None, slowest, shortest)
+    # Where two sides share a recording, the cut between them may fall inside a stretch.
+    longest = min(own.max() / (sides if len(own) < 4 else 1) for own in lengths)
+    window = min(window, 2 ** int(math.log2(max(longest, 16))))
+    fitting = min(int((own // window).sum()) for own in lengths) // sides
+    return window, min(_MOST_WINDOWS, max(fitting - (sides - 1), 1))
+
+
+def _config(table: pd.DataFrame, entries: Sequence[Entry]) -> str:
     column = _condition_column(table)
     domains: dict[str, dict[str, str]] = {"all": {}}
     if column:
         values = sorted(table[column].unique(), key=lambda value: (len(value), value))
         domains = {f"{column}_{value}": {column: value} for value in values}
 
-    rates = pd.to_numeric(table["rate_hz"], errors="coerce")
-    usable = pd.Series(lengths) * (rates.min() / rates).fillna(1)
-    speeds = [as_condition(rpm) for rpm in table.get("rpm", [])]
-    slowest = min((rpm for rpm in speeds if isinstance(rpm, int | float) and rpm), default=None)
-    shortest = int(usable.min()) // (1 if column else 2)
-    window = sensible_window(rates.min() if rates.notna().any() else None, slowest, shortest)
+    window, count = _window_and_count(table, entries, sides=1 if column else 2)
     config = {
         "dataset": {"manifest": MANIFEST},
         "window": window,
         "domains": domains,
-        "sampling": min(_MOST_WINDOWS, max(shortest // window, 1)),
+        "sampling": count,
         "preprocess": ["fft", "l2norm"],
         "methods": {
             "No adaptation": {"method": "none"},

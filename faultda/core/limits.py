@@ -2,11 +2,14 @@
 
 from faultda.core.errors import InputError
 
-GIB = 2**30
+MIB, GIB = 2**20, 2**30
 
 RECORDING_BYTES = 2 * GIB  # on disk, and again once unpacked
-MANIFEST_BYTES = 64 * 2**20
-CONFIG_BYTES = 2**20
+# The libraries for these two hold every number as a Python object.
+WORKBOOK_BYTES = 512 * MIB  # once unpacked
+UNIVERSAL_FILE_BYTES = 256 * MIB
+MANIFEST_BYTES = 64 * MIB
+CONFIG_BYTES = MIB
 CONFIG_DEPTH = 32
 CONFIG_VALUES = 200_000  # once aliases are expanded
 GRID_POINTS = 10_000
@@ -26,9 +29,10 @@ def require_memory(needed_bytes: float, work: str, way_out: str) -> None:
         )
 
 
-def check_size(size: int, verb: str = "unpacks to") -> None:
-    if size > RECORDING_BYTES:
+def check_size(size: int, verb: str = "unpacks to", most_bytes: int | None = None) -> None:
+    most = most_bytes or RECORDING_BYTES
+    if size > most:
         raise InputError(
-            f"the file {verb} {size / GIB:.1f} GiB, past the limit of "
-            f"{RECORDING_BYTES / GIB:g} GiB. Split the recording."
+            f"the file {verb} {size / MIB:,.0f} MiB, past the limit of {most / MIB:,.0f} MiB. "
+            "Split it into several files."
         )

@@ -1,14 +1,17 @@
 """A dataset is a catalog: one row for each recording."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Self
 
 from faultda.core.errors import InputError, listing, located, unknown
 from faultda.core.names import as_condition, column_key, find_name
 from faultda.data.columns import Contents
+from faultda.data.rates import Rate
 from faultda.data.readers import file_hash, read_file
+from faultda.data.timing import timing
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,18 @@ class Recording:
     def read(self) -> Contents:
         return read_file(self.path, self.dtype)
 
+    def origin(self) -> Hashable:
+        """Equal for recordings that one `read` serves."""
+        return self.name, self.path, self.dtype
+
+    def size(self) -> int:
+        return self.path.stat().st_size if self.path and self.path.exists() else 0
+
+    def stated_rates(self) -> list[Rate]:
+        """What its file says of its first channel."""
+        status = self.path.stat()
+        return _stated_rates(self, (status.st_mtime_ns, status.st_size))
+
     def digest(self) -> str:
         """Changes whenever the stored samples do."""
         return file_hash(self.path)
@@ -65,6 +80,13 @@ class Recording:
         with located(self.name):
             names = [find_name("channel", name, self.aliases) for name in wanted]
         return replace(self, channels=tuple(self.aliases[n] for n in names or [*self.aliases][:1]))
+
+
+@lru_cache(maxsize=2**16)
+def _stated_rates(recording: Recording, version: Hashable) -> list[Rate]:
+    """Kept, because each domain and each variant of a config asks again."""
+    contents = recording.read()
+    return timing(contents, contents.channel(next(iter(recording.channels), None))).rates
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
-"""Finding the signal among the columns or variables of a file."""
+"""The columns or variables of a file, and finding a signal among them."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,12 +10,20 @@ import numpy as np
 from faultda.core.errors import InputError, listing, unknown
 from faultda.core.names import as_condition, folded
 from faultda.core.numerics import Array
+from faultda.data.rates import Rate
 
-_AXIS_NAME = re.compile(
-    r"(.*\.)?(t|time|times|timestamp|time[ _]stamp|zeit|temps|tiempo|seconds|index|时间)"
-    r"(_s|_ms|_us|_sec)?\s*([(\[/].*)?"
+#: The channel that takes a file's signals as consecutive windows of one.
+WINDOWS = "windows"
+
+_UNIT_SUFFIX = r"([_ ]([muμn]?s|m?sec|seconds))?\s*([(\[/].*)?"
+TIME_NAME = re.compile(
+    r"(.*\.|(relative|elapsed|sample|date)[ _]?)?"
+    rf"(t|time|times|time[ _]?stamps?|zeit|temps|tiempo|tempo|seconds|时间)\d?{_UNIT_SUFFIX}"
 )
-_CONDITION_NAME = re.compile(r"(rpm|speed|load|label|class|fault|rate|fs)([\W_].*)?")
+COUNTER_NAME = re.compile(r"(.*\.)?(index|counter|sequence|sample[ _]?(index|number|no\.?|#)?)")
+CONDITION_NAME = re.compile(
+    r"(rpm|speed|load|label|class|fault|rate|fs|sampl(e|ing)[ _]?(rate|freq\w*))([\W_].*)?"
+)
 
 
 @dataclass(frozen=True)
@@ -25,81 +33,117 @@ class Column:
     values: Array
     #: Why the values cannot be used, for a column that is only partly numbers.
     flaw: str = ""
+    aliases: tuple[str, ...] = ()  #: its other names, such as its path in a struct
+    unit: str = ""
+    scale: float = 1.0  #: what one count of the values is worth
+    rate: Rate | None = None  #: as stated for it, other than by a time axis
+    breaks: tuple[int, ...] = ()  #: the first sample of every segment but the first
+    hidden: bool = False  #: read only when asked for by name
+    notice: str = ""  #: how an ambiguous shape was read
 
     @cached_property
     def is_axis(self) -> bool:
         """Whether this counts time or samples: by its name, or by running steadily one way."""
-        steps = np.diff(self.values[np.isfinite(self.values)].astype(np.float64))
-        rising, falling = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
-        if len(steps) < 8 or rising + falling == 0:
+        later, earlier = self.values[1:], self.values[:-1]
+        rising, falling = np.count_nonzero(later > earlier), np.count_nonzero(later < earlier)
+        if rising + falling == 0:
             return False
         # A clock may wrap around now and then; vibration turns back all the time.
-        one_way = min(rising, falling) <= 0.01 * (rising + falling)
-        named = _AXIS_NAME.fullmatch(folded(self.name)) is not None
+        one_way = len(later) >= 8 and min(rising, falling) <= 0.01 * (rising + falling)
+        named = self.is_named(TIME_NAME) or self.is_named(COUNTER_NAME)
         return bool(one_way or (named and falling < 0.1 * rising))
+
+    def is_named(self, pattern: re.Pattern[str]) -> bool:
+        return any(pattern.fullmatch(folded(name)) for name in (self.name, *self.aliases))
 
     def is_condition(self) -> bool:
         """Whether this repeats one fact about the recording on every row."""
-        return bool(_CONDITION_NAME.fullmatch(folded(self.name))) and not np.diff(self.values).any()
-
-    def rate_hz(self) -> float | None:
-        """The sampling rate, if this is a clock that plainly counts seconds."""
-        step = float(self.values[-1] - self.values[0]) / (len(self.values) - 1)
-        in_seconds = not re.search(r"ms|us|µs|μs|ns", folded(self.name).replace("times", ""))
-        return 1 / step if in_seconds and 0 < step < 0.004 else None
+        return self.is_named(CONDITION_NAME) and bool((self.values == self.values[0]).all())
 
 
 @dataclass(frozen=True)
 class Contents:
-    """What a file holds. `rate_hz` is set where the format itself states the rate."""
-
     columns: Sequence[Column]
-    rate_hz: float | None = None
+
+    @property
+    def rate_hz(self) -> float | None:
+        return next((c.rate.hz for c in self.columns if c.rate and c.rate.binding), None)
 
     def signals(self) -> list[Column]:
-        return [c for c in self.columns if not (c.is_axis or c.is_condition())]
-
-    def clock_rate_hz(self) -> float | None:
-        rates = (column.rate_hz() for column in self.columns if column.is_axis)
-        return next(filter(None, rates), None)
+        return [c for c in self.columns if not (c.hidden or c.is_axis or c.is_condition())]
 
     def channel(self, wanted: str | None) -> Column:
         """The named or numbered signal; with no name, the only one."""
         signals = self.signals()
+        names = listing(column.name for column in signals)
         if not signals:
             only_time = "only a time axis" if self.columns else "no numbers"
             raise InputError(f"the file holds {only_time}, and no signal.")
-        if wanted is None:
-            if len(signals) > 1:
-                names = listing(column.name for column in signals)
-                raise InputError(f"the file holds several signals ({names}); name one as channel.")
-            return signals[0]
-        found = self._named(wanted)
-        if found is None and any("\ufffd" in column.name for column in signals):
+        if wanted is None and len(signals) > 1:
+            unnamed = all(column.name.rpartition(".")[2].isdigit() for column in signals)
+            or_all = f", or '{WINDOWS}' if they are windows of one signal" * unnamed
             raise InputError(
-                "its header is not UTF-8; save it as UTF-8, or give the channel's number."
+                f"the file holds several signals ({names}); name one as channel{or_all}."
             )
+        found = signals[0] if wanted is None else self._find(wanted)
+        if found is None and folded(wanted) == WINDOWS:
+            return _joined(signals)
         if found is None:
             raise unknown("channel", wanted, (column.name for column in signals))
         if found.is_axis:
-            names = listing(column.name for column in signals)
             raise InputError(f"channel '{wanted}' is a time axis. The signals are: {names}.")
         return found
 
-    def _named(self, wanted: str) -> Column | None:
-        name = folded(wanted)
-        tests = (
-            lambda column: column.name == wanted,
-            lambda column: folded(column.name) == name,
-            lambda column: column.number == as_condition(wanted),
-            lambda column: folded(column.name).endswith(f".{name}"),
-            lambda column: re.sub(r"\s*[(\[].*", "", folded(column.name)) == name,
+    def _find(self, wanted: str) -> Column | None:
+        key, number = _key(wanted), as_condition(wanted)
+        if isinstance(number, int | float):
+            return self._numbered(wanted, number)
+        place = re.fullmatch(r"column ?(\d+)", key)
+        end = re.compile(rf".*[\W_]{re.escape(key)}")
+        tests: tuple[Callable[[str], object], ...] = (
+            lambda name: name == wanted,
+            lambda name: _key(name) == key,
+            lambda name: _key(name).endswith(f".{key}"),
+            lambda name: _without_unit(name) == key,
+            lambda name: end.fullmatch(_key(name)) or end.fullmatch(_without_unit(name)),
         )
         for test in tests:
-            matches = [column for column in self.columns if test(column)]
-            if len(matches) > 1:
-                places = listing(f"{c.name} (column {c.number})" for c in matches)
-                raise InputError(f"channel '{wanted}' is ambiguous between {places}.")
-            if matches:
-                return matches[0]
-        return None
+            if matches := [c for c in self.columns if any(map(test, (c.name, *c.aliases)))]:
+                return _only(wanted, matches)
+        return _only(wanted, [c for c in self.columns if place and c.number == int(place[1])])
+
+    def _numbered(self, wanted: str, number: float) -> Column | None:
+        """A number may be a column's heading or its place, and must not be two columns."""
+        matches = [c for c in self.columns if number in (c.number, as_condition(c.name))]
+        in_path = [c for c in self.columns if c.name.endswith(f".{wanted}")]
+        return _only(wanted, matches or in_path)
+
+
+def _key(name: str) -> str:
+    """Levels of a path may be parted by dots or slashes."""
+    return " ".join(folded(name).strip("/").replace("/", ".").split())
+
+
+def _without_unit(name: str) -> str:
+    return re.sub(r"\s*[(\[].*", "", _key(name))
+
+
+def _only(wanted: str, matches: list[Column]) -> Column | None:
+    matches = [column for column in matches if not column.is_axis] or matches
+    if len(matches) > 1:
+        by_place = len({column.number for column in matches} - {None}) == len(matches)
+        places = (f"'column {c.number}' (headed {c.name})" if by_place else c.name for c in matches)
+        raise InputError(f"channel '{wanted}' is ambiguous; write one of: {listing(places)}.")
+    return matches[0] if matches else None
+
+
+def _joined(signals: Sequence[Column]) -> Column:
+    starts = np.cumsum([0] + [len(column.values) for column in signals[:-1]]).tolist()
+    breaks = [at + inner for at, c in zip(starts, signals, strict=True) for inner in (0, *c.breaks)]
+    return replace(
+        signals[0],
+        name=WINDOWS,
+        values=np.concatenate([column.values for column in signals]),
+        flaw=next((column.flaw for column in signals if column.flaw), ""),
+        breaks=tuple(breaks[1:]),
+    )

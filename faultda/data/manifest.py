@@ -1,23 +1,19 @@
-"""A user's manifest, as a spreadsheet saves it, read into a catalog."""
+"""A manifest, a user's or a built-in dataset's, read into a catalog."""
 
-import csv
-import io
 import math
+import os
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections import defaultdict
 from pathlib import Path
 
-from faultda.core import limits
-from faultda.core.errors import InputError, listing, located
-from faultda.core.names import column_key, folded
-from faultda.core.settings import as_number
+from faultda.core.errors import InputError, located
+from faultda.core.names import folded
+from faultda.core.scalars import as_number
 from faultda.data.bearings import bearing_orders
 from faultda.data.catalog import Catalog, Recording
-from faultda.data.text_files import read_text
+from faultda.data.spreadsheet import read_rows
 
-_TITLE_ROWS = 50
 _HEALTHY_LABELS = ("normal", "healthy")
 
 
@@ -26,11 +22,12 @@ def read_manifest(
 ) -> Catalog:
     """With `labelled=False` the label column is neither needed nor read. `rate_hz` serves the
     rows that give none. Paths start at `folder`, by default the manifest's own."""
-    required = ["file", *["label"] * labelled, *["rate_hz"] * (rate_hz is None)]
+    required = ["file", *["label"] * labelled]
+    reader = RowReader(folder or path.parent)
     spellings: dict[str, str] = {}
     recordings = []
     with located(path):
-        for line, row in _rows(read_text(path, limits.MANIFEST_BYTES), required):
+        for line, row in read_rows(path, required):
             with located(f"line {line}"):
                 for column in required:
                     if not row[column]:
@@ -39,83 +36,66 @@ def read_manifest(
                 row["label"] = spellings.setdefault(
                     re.sub(r"^(\d+)\.0$", r"\1", folded(label)), label
                 )
-                recordings.append(_recording(row, folder or path.parent, rate_hz or 0))
+                recordings.append(reader.recording(row, rate_hz or 0))
         if not recordings:
             raise InputError("the manifest lists no recordings.")
     healthy = tuple(label for label in spellings.values() if folded(label) in _HEALTHY_LABELS)
-    orders, notices = _bearings({r.bearing for r in recordings} - {""})
-    recordings = [replace(r, fault_orders=orders.get(r.bearing, {})) for r in recordings]
-    return Catalog(path.name, tuple(recordings), healthy, notices=tuple(notices))
+    return Catalog(path.name, tuple(recordings), healthy, notices=tuple(reader.notices[:3]))
 
 
-def _bearings(cells: set[str]) -> tuple[dict[str, dict[str, float]], list[str]]:
-    """A cell may also just name a physical bearing, for `domains` to select on."""
-    orders, notices = {}, []
-    for cell in sorted(cells):
-        try:
-            orders[cell] = bearing_orders(cell)
-        except InputError as error:
-            notices.append(f"The manifest's bearing '{cell}' gives no fault orders: {error}")
-    return orders, notices
+class RowReader:
+    """Turns rows into recordings. It lists a folder and works out a bearing only once."""
 
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder.absolute()
+        self._listings: dict[Path, dict[str, list[str]]] = {}
+        self._orders: dict[str, dict[str, float]] = {"": {}}
+        self.notices: list[str] = []
 
-def _recording(row: dict[str, str], folder: Path, default_rate_hz: float) -> Recording:
-    name = row["file"] = row["file"].replace("\\", "/")
-    rate_hz = _quantity(row, "rate_hz", "hz") if row.get("rate_hz") else default_rate_hz
-    rpm = _quantity(row, "rpm", "rpm") if row.get("rpm") else None
-    channels = (row["channel"],) if row.get("channel") else ()
-    stated = {key: row.get(key, "") for key in ("unit", "dtype", "time", "bearing")}
-    path = _locate(folder, name)
-    return Recording(name, path, row["label"], rate_hz, rpm, channels, columns=row, **stated)
-
-
-def _rows(text: str, required: Sequence[str]) -> Iterator[tuple[int, dict[str, str]]]:
-    separator, header_line, header = _find_header(text, required)
-    for column in filter(None, header):
-        if header.count(column) > 1:
-            raise InputError(f"line {header_line}: the column '{column}' appears twice.")
-    for line, cells in _cells(text, separator):
-        if line <= header_line or not any(cells) or [*map(column_key, cells)] == header:
-            continue
-        if any(cells[len(header) :]):
-            raise InputError(
-                f"line {line} has {len(cells)} cells but the header has {len(header)}. "
-                f"Put quotes around a cell that holds {separator!r}."
-            )
-        cells += [""] * (len(header) - len(cells))
-        yield line, {column: cell for column, cell in zip(header, cells, strict=False) if column}
-
-
-def _cells(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    try:
-        for cells in reader:
-            yield reader.line_num, [_without_text_mark(cell.strip()) for cell in cells]
-    except csv.Error as error:
-        raise InputError(f"line {reader.line_num} is not valid CSV: {error}.") from None
-
-
-def _without_text_mark(cell: str) -> str:
-    """Undo the apostrophe that keeps a spreadsheet from reading a cell as a formula."""
-    return re.sub(r"^'(?=[-=+@])", "", cell)
-
-
-def _find_header(text: str, required: Sequence[str]) -> tuple[str, int, list[str]]:
-    top = "\n".join(text.split("\n", _TITLE_ROWS)[:_TITLE_ROWS])
-    candidates = [
-        (separator, line, [column_key(cell) for cell in cells])
-        for separator in ",;\t|"
-        for line, cells in _cells(top, separator)
-    ]
-    if not text.strip():
-        raise InputError("the file is empty.")
-    best = max(candidates, key=lambda candidate: len(set(required) & set(candidate[2])))
-    if missing := [column for column in required if column not in best[2]]:
-        raise InputError(
-            f"the header has no column {listing(missing)}; a manifest needs {listing(required)}. "
-            f"Line {best[1]} has: {listing(filter(None, best[2]), 12)}."
+    def recording(self, row: dict[str, str], default_rate_hz: float = 0) -> Recording:
+        name = row["file"] = row["file"].replace("\\", "/")
+        return Recording(
+            name,
+            self._locate(name),
+            row["label"],
+            _quantity(row, "rate_hz", "hz") if row.get("rate_hz") else default_rate_hz,
+            _quantity(row, "rpm", "rpm") if row.get("rpm") else None,
+            (row["channel"],) if row.get("channel") else (),
+            columns=row,
+            unit=row.get("unit", ""),
+            dtype=row.get("dtype", ""),
+            time=row.get("time", ""),
+            bearing=row.get("bearing", ""),
+            fault_orders=self._fault_orders(row.get("bearing", "")),
         )
-    return best
+
+    def _fault_orders(self, bearing: str) -> dict[str, float]:
+        """The cell may also just name a physical bearing, for `domains` to select on."""
+        if bearing not in self._orders:
+            try:
+                self._orders[bearing] = bearing_orders(bearing)
+            except InputError as error:
+                self._orders[bearing] = {}
+                self.notices.append(f"The manifest's '{bearing}' gives no fault orders: {error}")
+        return self._orders[bearing]
+
+    def _locate(self, name: str) -> Path:
+        """Also where the manifest came from a system that ignores case or Unicode form."""
+        exact = self._folder / os.path.expanduser(name)  # noqa: PTH111 (a file may be named ~a)
+        return self._respelt(exact) or exact
+
+    def _respelt(self, path: Path) -> Path | None:
+        if os.path.exists(path):  # noqa: PTH110 (never raises, however long the name)
+            return path
+        folder = self._respelt(path.parent) if path.parent != path else None
+        if folder is None:
+            return None
+        if folder not in self._listings:
+            self._listings[folder] = defaultdict(list)
+            for entry in folder.glob("*"):
+                self._listings[folder][folded(entry.name)].append(entry.name)
+        names = self._listings[folder].get(folded(path.name), [])
+        return folder / names[0] if len(names) == 1 else None
 
 
 def _quantity(row: dict[str, str], column: str, unit: str) -> float:
@@ -136,19 +116,3 @@ def _quantity(row: dict[str, str], column: str, unit: str) -> float:
         raise InputError(f"{column} must be a number above zero, not '{cell}'.")
     row[column] = f"{value * scale:.12g}"
     return float(value * scale)
-
-
-def _locate(folder: Path, name: str) -> Path:
-    """The file, also where the manifest came from a system that ignores case or Unicode form."""
-    exact = (folder / Path(name).expanduser()).absolute()
-    if exact.exists():
-        return exact
-    found = Path(exact.anchor)
-    for part in exact.parts[1:]:
-        matches = [found / part]
-        if not matches[0].exists() and found.is_dir():
-            matches = [entry for entry in found.iterdir() if folded(entry.name) == folded(part)]
-        if len(matches) != 1:
-            return exact
-        found = matches[0]
-    return found

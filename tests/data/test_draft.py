@@ -40,7 +40,7 @@ def test_the_rate_is_never_assumed_and_nothing_is_overwritten(cli):
     for label in TONES_HZ:
         np.save(f"{label}.npy", tone(label, 0))
     assert "rate_hz" in cli("init", ".").stderr
-    assert "rate_hz cell is empty" in cli("run", "experiment.yaml", status=2).stderr
+    assert "states no sampling rate" in cli("run", "experiment.yaml", status=2).stderr
     Path("manifest.csv").write_text("edited")
     assert "already exists" in cli("init", ".", status=2).stderr
     assert Path("manifest.csv").read_text() == "edited"

@@ -9,6 +9,9 @@ from faultda.data.manifest import read_manifest
 CLEAN = "file,label,rate_hz,load\nrun/a.npy,défaut,12000,1\nrun/轴承 é.npy,内圈,12000,2\n"
 FORMS = {
     "byte-order mark and CRLF": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "GB18030": CLEAN.encode("gb18030"),
+    "UTF-16": CLEAN.replace(",", "\t").encode("utf-16"),
+    "repeated header": CLEAN + CLEAN.partition("\n")[0],
     "semicolons": CLEAN.replace(",", ";"),
     "tabs": CLEAN.replace(",", "\t"),
     "separator hint": "sep=;\n" + CLEAN.replace(",", ";"),
@@ -57,7 +60,7 @@ def test_labels_that_differ_in_case_are_one_but_numbers_stay_text():
     [
         ("", "empty"),
         ("file,label,rate_hz\n", "no recordings"),
-        (CLEAN.replace("rate_hz", "fs"), "no column rate_hz"),
+        (CLEAN.replace("label", "class"), "no column label"),
         (CLEAN.replace("load", "Label"), "'label' appears twice"),
         (CLEAN.replace("défaut", ""), "line 2: the label cell is empty"),
         (CLEAN.replace("12000", "fast"), "line 2: rate_hz must be a number"),
@@ -65,7 +68,7 @@ def test_labels_that_differ_in_case_are_one_but_numbers_stay_text():
         (CLEAN.replace("12000", '"12,000"'), "ambiguous"),
         (CLEAN.replace("12000", "12.000"), "ambiguous"),
         (CLEAN.replace("défaut", "inner, small"), "line 2 has 5 cells"),
-        (CLEAN.encode("gb18030"), "UTF-8"),
+        (b"file,label\n\0\0\0\0", "not text"),
     ],
 )
 def test_mistakes_name_the_cause(text, message):

@@ -15,7 +15,7 @@ from scipy.io import savemat, wavfile
 from faultda import InputError
 from faultda.core import limits
 from faultda.data.catalog import Recording
-from faultda.data.delimited import read_delimited
+from faultda.data.delimited.table import read_table
 from faultda.data.signals import Signal, load_signals
 
 X, OTHER = np.random.default_rng(0).normal(size=(2, 600)).round(5)
@@ -74,7 +74,7 @@ FORMS = {
     "preamble, no header": "Rate: 1000\nSensor 7\n" + rows(X),
     "preamble of pairs": "Rate,1000\nSamples,600\ntime,accel\n" + rows(TIME, X),
     "preamble with numbers": "Range\n1000,600\ntime,accel\n" + rows(TIME, X),
-    "Latin-1 preamble": "Unit: µm/s²\n".encode("latin-1") + rows(X).encode(),
+    "Latin-1 preamble": "Opérateur: Müller\n".encode("latin-1") + rows(X).encode(),
     "units row": "time,accel\ns,g\n" + rows(TIME, X),
     "numbered header": "0,1\n" + rows(TIME, X),
     "comments": "# time accel\n" + rows(TIME, X, sep=" "),
@@ -119,7 +119,7 @@ def test_any_mix_of_forms(sep, end, header, preamble, decimal_comma, trailing, c
     text = PREAMBLE * preamble + (sep.join(columns) + end) * header
     text += commas(body) if decimal_comma and sep != "," else body
     channel = "accel" if header else str(columns.index("accel") + 1)
-    assert_allclose(read_delimited(text.encode()).channel(channel).values, X)
+    assert_allclose(read_table(io.StringIO(text, None)).channel(channel).values, X)
 
 
 @pytest.mark.parametrize("channel", ["Accel (g)", "accel", "3", "3.0"])
@@ -131,7 +131,7 @@ def test_a_channel_by_name_or_number(channel):
     "header",
     [
         "X_Value,Tacho,AccY,Comment",
-        "t,Tacho,AccY\nms,rpm,m/s2",
+        "t,Tacho,AccY\ns,rpm,g",
         "X,Tacho,AccY,Start\nSequence,Volt,Volt,-0.006",
     ],
 )
@@ -188,7 +188,7 @@ def with_cell(row, cell):
         (rows([*X[:4], "overload", *X[4:]]), "sample 5 is 'overload'"),
         (rows([0.5] * 600), "flat"),
         (rows(np.abs(X * 100).astype(int) + 1, np.abs(OTHER * 100).astype(int) + 1), "ambiguous"),
-        (rows(X).encode("utf-16"), "UTF-16"),
+        (X.astype("f4").tobytes(), "--dtype"),
     ],
     ids=lambda value: value[:20] if len(value) < 40 else "",
 )

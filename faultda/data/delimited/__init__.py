@@ -1,0 +1,1 @@
+"""Columns of numbers in text, under whatever an instrument wrote above them."""

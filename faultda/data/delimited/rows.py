@@ -1,0 +1,173 @@
+"""Rows of text as columns of numbers: Arrow parses clean blocks, and Python the rest."""
+
+import contextlib
+import math
+import re
+from array import array
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import csv
+
+from faultda.core.errors import InputError
+from faultda.core.numerics import Array
+from faultda.data.delimited.dialect import (
+    CLOCK,
+    NUMBER,
+    WHITESPACE,
+    as_float,
+    is_number,
+    plain,
+    time_of_day,
+)
+from faultda.data.delimited.layout import Layout
+
+_SMALL_BLOCK = 2**15  # characters; a larger block that Arrow refuses is halved
+_WITH_REMARK = re.compile(rf"({NUMBER.pattern})[,;\t ]+[^\W\d].*", re.IGNORECASE)
+
+
+class Rows:
+    """Collects a table block by block, so its text is never held whole."""
+
+    def __init__(
+        self, layout: Layout, preamble: Collection[str] = (), remarks: bool = False
+    ) -> None:
+        """With `remarks`, cells past the layout's width may hold anything, numbers too."""
+        self._layout, self._remarks = layout, remarks
+        self._preamble = {line.strip() for line in preamble}
+        self._values = {place: array("d") for place in sorted(layout.numeric + layout.clocks)}
+        self._flaws: dict[int, tuple[int, str]] = {}  # each column's first
+        self._ends = dict.fromkeys(self._values, 0)  # one past each column's last filled cell
+        self._overfull: int | None = None
+        self._samples = 0  # the rows before any footer
+        self.count = 0
+        self.repeated_headers: list[int] = []
+
+    def add(self, block: str) -> None:
+        """`block` is whole lines."""
+        if self._add_clean(block := plain(block)):
+            return
+        middle = block.rfind("\n", 0, len(block) // 2) + 1
+        if middle and len(block) > _SMALL_BLOCK:
+            self.add(block[:middle])
+            self.add(block[middle:])
+        else:
+            for line in block.split("\n"):
+                self._add_line(line)
+
+    def columns(self) -> dict[int, tuple[Array, str]]:
+        """By place: the values, and why they cannot be used. A column may end before the others."""
+        if self._overfull is not None and self._overfull < self._samples:
+            row = self._overfull + 1
+            raise InputError(f"row {row} of the samples has more cells than the others.")
+        if any(self._ends[place] == self._samples - 1 > 0 for place in self._layout.numeric):
+            raise InputError("the last line has fewer cells than the others; the file is cut off.")
+        found = {}
+        for place, values in self._values.items():
+            end = min(self._ends[place], self._samples)
+            row, cell = self._flaws.get(place, (end, ""))
+            what = f"{cell[:40]!r}, not a number (NaN)" if cell else "empty"
+            if end:
+                flaw = f"sample {row + 1} is {what}." if row < end else ""
+                found[place] = np.frombuffer(values)[:end], flaw
+        return found
+
+    def _add_clean(self, block: str) -> bool:
+        try:
+            table = _parse(block, self._layout)
+            clocks = {p: _seconds(table[str(p)]) for p in self._layout.clocks}
+        except pa.ArrowInvalid:
+            return False
+        columns = {place: clocks.get(place) or table[str(place)] for place in self._values}
+        # An unclosed quote in a column of words would swallow the rows after it.
+        swallowed = '"' in block and len(table) != block.strip().count("\n") + 1
+        if swallowed or any(column.null_count for column in columns.values()):
+            return False
+        for place, column in columns.items():
+            for chunk in filter(len, column.chunks):
+                # Through the buffer, because `to_numpy` imports pandas.
+                numbers = np.frombuffer(chunk.buffers()[1], "d", len(chunk), 8 * chunk.offset)
+                self._values[place].frombytes(numbers.data.cast("B"))
+        if len(table):
+            self.count = self._samples = self.count + len(table)
+            self._ends = dict.fromkeys(self._values, self.count)
+        return True
+
+    def _add_line(self, line: str) -> None:
+        layout, stripped = self._layout, line.strip()
+        cells = layout.dialect.split(line)
+        if layout.width == 1 and (remark := _WITH_REMARK.fullmatch(stripped)):
+            cells = [remark[1]]
+        # Quotes alone are how a missing sample is written where a blank line would be skipped.
+        if re.match(r"[#%](\s|$)", stripped) or not (cells or stripped == '""'):
+            return
+        if stripped in self._preamble and not all(map(is_number, cells)):
+            self.repeated_headers.append(self.count)
+            return
+        spare = () if self._remarks else cells[layout.width :]
+        if self._overfull is None and any(map(is_number, spare)):
+            self._overfull = self.count
+        for place, values in self._values.items():
+            cell = cells[place] if place < len(cells) else ""
+            values.append(self._number(cell, place))
+            if cell:
+                self._ends[place] = self.count + 1
+        self.count += 1
+        # Closing lines that start with a word, such as `End of data` or `Total`, are a footer.
+        first = cells[0] if cells else ""
+        starts_a_sample = is_number(first) or re.match(r"[-+.]?\d", first) or not first
+        if starts_a_sample or (0 not in self._values and len(cells) >= layout.width):
+            self._samples = self.count
+
+    def _number(self, cell: str, place: int) -> float:
+        if place in self._layout.clocks and (time := time_of_day(cell)) is not None:
+            return time
+        if "_" not in cell:
+            with contextlib.suppress(ValueError):
+                return as_float(cell)
+        self._flaws.setdefault(place, (self.count, cell))
+        return math.nan
+
+
+def _parse(block: str, layout: Layout) -> Any:
+    separator, raw = layout.dialect.separator, block.encode().lstrip(b"\n")
+    if separator == WHITESPACE:
+        raw = raw.replace(b"\t", b" ")
+        while b"  " in raw:
+            raw = raw.replace(b"  ", b" ")
+        raw = raw.replace(b"\n ", b"\n").replace(b" \n", b"\n").strip()
+    first_line = raw[: max(raw.find(b"\n"), 0)]
+    cells = layout.width if b'"' in first_line else first_line.count(separator.encode()) + 1
+    types = dict.fromkeys(map(str, layout.numeric), pa.float64())
+    types |= dict.fromkeys(map(str, layout.clocks), pa.string())
+    # Trailing separators make further columns, which must be empty.
+    types |= dict.fromkeys(map(str, range(layout.width, cells)), pa.null())
+    return csv.read_csv(
+        pa.BufferReader(raw),
+        csv.ReadOptions(
+            column_names=[str(place) for place in range(max(cells, layout.width))],
+            use_threads=len(raw) > 2**20,
+            block_size=2**19,
+        ),
+        csv.ParseOptions(delimiter=separator),
+        csv.ConvertOptions(
+            column_types=types,
+            include_columns=list(types),
+            null_values=[""],
+            decimal_point=layout.dialect.decimal,
+        ),
+    )
+
+
+def _seconds(stamps: Any) -> Any:
+    """Since midnight."""
+    from pyarrow import compute
+
+    parts = compute.extract_regex(stamps, CLOCK)
+    hours, minutes, seconds = (compute.struct_field(parts, name) for name in "hms")
+    hours = compute.utf8_lpad(hours, 1, "0").cast(pa.float64())
+    minutes = compute.add(compute.multiply(hours, 60.0), minutes.cast(pa.float64()))
+    seconds = compute.replace_substring(seconds, ",", ".").cast(pa.float64())
+    return compute.add(compute.multiply(minutes, 60.0), seconds)

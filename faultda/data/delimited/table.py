@@ -1,0 +1,166 @@
+"""Text as the contents of a recording: a column for each channel, or a long line for each."""
+
+import re
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, islice
+from typing import TextIO
+
+import numpy as np
+
+from faultda.core.errors import InputError, located
+from faultda.core.names import folded
+from faultda.core.numerics import Array
+from faultda.data.columns import CONDITION_NAME, Column, Contents
+from faultda.data.delimited.dialect import WHITESPACE, Dialect, find_dialect, is_number, plain
+from faultda.data.delimited.header import headings
+from faultda.data.delimited.layout import STRAY_FACTOR, Layout, find_layout
+from faultda.data.delimited.rows import Rows
+from faultda.data.rates import stated_rate
+from faultda.data.shapes import array_columns
+from faultda.data.units import stated_unit, unit_in_name
+
+BLOCK = 2**22  # characters
+_TOP_LINES = 1200  # up to 1,000 of preamble, and enough samples to learn their form from
+_LONG_LINE_CELLS = 128
+_STRAY_LINES = 8
+_GLANCE = 4096  # values, which mostly settle a check
+
+
+def read_table(text: TextIO) -> Contents:
+    top = [plain(line) for line in islice(text, _TOP_LINES)]
+    if dialect := _dialect_of_long_lines(top):
+        return _read_long_lines(chain(top, map(plain, text)), dialect)
+    layout = find_layout(top)
+    rows = Rows(layout, top[: layout.first_row])
+    rows.add("".join(top[layout.first_row :]))
+    while block := text.read(BLOCK) + text.readline():
+        rows.add(block)
+    columns, found = [], headings(top, layout)
+    for place, (values, flaw) in rows.columns().items():
+        heading, clock = found[place], place in layout.clocks
+        name, *aliases = heading.names or (str(place + 1),)
+        flaw = flaw or _stray_start(values) or _thousands_marks(values)
+        aliases, unit = (["time"], "s") if clock else (aliases, heading.unit)
+        columns.append(
+            Column(
+                name, place + 1, values, flaw, (*aliases,), unit, rate=heading.rate, hidden=clock
+            )
+        )
+    # A header that comes again starts another segment, unless a clock tells where they start.
+    if rows.repeated_headers and not any(column.is_axis for column in columns):
+        starts = sorted({*rows.repeated_headers} - {0})
+        columns = [
+            replace(c, breaks=tuple(s for s in starts if s < len(c.values))) for c in columns
+        ]
+    return Contents(columns)
+
+
+def _dialect_of_long_lines(top: Sequence[str]) -> Dialect | None:
+    """Where a line is a whole signal or window."""
+    # A broken last cell does not sway the count.
+    starts = [line[:8000] for line in top if len(line) > 2 * _LONG_LINE_CELLS][-3:]
+    if not any(len(re.findall(r"\d[\s,;|\"]+[-+.\d]", s)) >= _LONG_LINE_CELLS - 2 for s in starts):
+        return None
+    dialect = find_dialect(starts)
+    return dialect if len(dialect.split(starts[-1])) >= _LONG_LINE_CELLS else None
+
+
+def _read_long_lines(lines: Iterable[str], dialect: Dialect) -> Contents:
+    said: list[str] = []
+    names: list[str] = []
+    values, kept = array("d"), None
+    for line in lines:
+        cells = dialect.split(line[:8000])
+        if len(cells) < _LONG_LINE_CELLS:
+            said += [line.strip()] * (not names)
+        elif not names and kept is None and _is_header(cells):
+            kept = [_heads_a_sample(cell) for cell in dialect.split(line)]
+        else:
+            names.append("" if is_number(cells[0]) else cells[0])
+            with located(f"row {len(names)} of the samples"):
+                row = _long_line(line, dialect, named=not is_number(cells[0]))
+            if kept is not None:
+                row = row[np.resize(kept[bool(names[-1]) :], len(row))]
+            if len(row) * (len(names) - 1) != len(values):
+                raise InputError("its rows differ in length; the file may be cut off.")
+            values.frombytes(row.tobytes())
+    if not names:
+        raise InputError("the file holds a header, and no rows of numbers.")
+    matrix, statements = np.frombuffer(values).reshape(len(names), -1), tuple(said)
+    columns = list(array_columns("", matrix))
+    if all(names) and len(set(names)) == len(names):
+        named = enumerate(zip(names, matrix, strict=True), 1)
+        columns = [Column(name, n, row, unit=unit_in_name(name)) for n, (name, row) in named]
+    unit = stated_unit(statements)
+    return Contents(
+        [replace(c, unit=c.unit or unit, rate=stated_rate(statements, c.name)) for c in columns]
+    )
+
+
+def _is_header(cells: list[str]) -> bool:
+    """Names, or the numbers from 0 that pandas writes."""
+    numbered = [cell for cell in cells if cell][:100] == [str(number) for number in range(100)]
+    return numbered or not is_number(cells[1])
+
+
+def _heads_a_sample(heading: str) -> bool:
+    return bool(heading) and not CONDITION_NAME.fullmatch(folded(heading))
+
+
+def _long_line(line: str, dialect: Dialect, named: bool) -> Array:
+    """Its cells, read as a column. A word at its end is a label, as a footer would be."""
+    separator = r"\s+" if dialect.separator == WHITESPACE else re.escape(dialect.separator)
+    if named:
+        line = re.split(separator, line.lstrip(" "), maxsplit=1)[1]
+    rows = Rows(Layout(Dialect(";", dialect.decimal), 1, (0,)))
+    for piece in _pieces(line, dialect.separator):
+        if dialect.separator == WHITESPACE:
+            piece = "\n".join(piece.split())
+        elif dialect.separator * 2 in piece.rstrip(dialect.separator + "\n"):
+            raise InputError("a sample is empty.")
+        rows.add(piece.replace(dialect.separator, "\n"))
+    values, flaw = rows.columns()[0]
+    if flaw:
+        raise InputError(flaw)
+    return values
+
+
+def _pieces(line: str, separator: str) -> Iterator[str]:
+    start = 0
+    while (end := line.find(separator, start + BLOCK)) > 0:
+        yield line[start:end]
+        start = end
+    yield line[start:]
+
+
+def _stray_start(values: Array) -> str:
+    head, rest = values[:_STRAY_LINES], values[_STRAY_LINES:]
+    for others in (rest[:_GLANCE], rest):
+        if len(others) < _STRAY_LINES or not np.isfinite(others).all():
+            return ""
+        stray = head[np.abs(head - others.mean()) > STRAY_FACTOR * np.ptp(others)]
+        if not len(stray):
+            return ""
+    if np.ptp(rest) == 0 or not np.isfinite(stray[0]):
+        return ""
+    return (
+        f"a value at its start, {stray[0]:g}, is far outside all the others: a setting from the "
+        "preamble? Remove it, or put a header row under it."
+    )
+
+
+def _thousands_marks(values: Array) -> str:
+    """Counts such as 37, 950 and 3,014: the marked ones read as decimals of at least 1."""
+    for some in (values[:_GLANCE], values):
+        whole = some == np.round(some)
+        marked = np.abs(some[~whole])
+        if (marked < 1).any() or not np.allclose(marked, marked.round(3), rtol=0, atol=1e-9):
+            return ""
+    if not len(marked) or np.abs(values).max(initial=0, where=whole) < 2 * marked.max():
+        return ""
+    return (
+        f"{marked[0]:.3f} among larger whole numbers is ambiguous: does its mark separate "
+        "thousands? Save the file without thousands separators."
+    )

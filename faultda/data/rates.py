@@ -1,0 +1,87 @@
+"""The sampling rate that a header, a variable or a property states."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from faultda.core.names import folded
+
+TOLERANCE = 0.01  #: rates that differ by less agree
+#: A bare number under this is no sampling rate: `fs` and `rate` also name shaft frequencies.
+SLOWEST_HZ = 250
+
+_RATE_KEYS = (
+    r"sampl(e|ed|es|ing)?[ _-]?(rate|freq[a-z]*|at|per[ _]sec[a-z]*)|samp[ _]?(rate|freq)"
+    r"|(scan|acquisition)[ _]?(rate|freq[a-z]*)|abtast(rate|frequenz)|采样频?率"
+    r"|fréquence d.échantillonnage|f_?s|sr|srate|sfreq"
+)
+_STEP_KEYS = (
+    r"sampl(e|ing)[ _-]?(interval|period|time)|delta[ _]?[xt]|time[ _]?(step|increment)"
+    r"|x[ _]?increment|abtastintervall|采样间隔|dt"
+)
+_UNIT = r"[km]?hz|[km]?s(?:a|amples)?/s(?:ec)?|k?sps|[muμn]?s(?:ec(?:onds?)?)?"
+_STATEMENT = re.compile(
+    rf"(?:(?<![a-z])(?:(?P<rate>{_RATE_KEYS})|(?P<step>{_STEP_KEYS}))"
+    r"|^\W*(?:(?P<bare>rate)|(?P<increment>increment)))"
+    rf"(?:[ _(\[/]+(?:in )?(?P<before>{_UNIT})\b[)\]]?|(?P<qualifier>_\w+))?[\s:=,;|\"']+"
+    r"(?:(?P<grouped>[1-9]\d?[,.' ]\d{3})(?![\d.e]|\s*[km])"
+    r"|(?P<number>\d+(?:[.,]\d+)?(?:e[-+]?\d+)?))(?![\d:/-])"
+    rf"(?:[\s,;|\"(\[]*(?P<after>{_UNIT}|k)(?![a-z]))?"
+)
+
+
+class Rate(NamedTuple):
+    hz: float
+    source: str  #: for messages: "its header", "its time column"
+    sure: bool = True  #: False where it rests on an assumption, which `source` then names
+    binding: bool = False  #: a field of the format itself, which nothing may contradict
+
+    def agrees_with(self, hz: float) -> bool:
+        return abs(self.hz / hz - 1) <= TOLERANCE
+
+
+def from_step(seconds: float) -> float:
+    """Files round the step: 1.52588e-05 s stands for 65,536 Hz, and 0.000977 s for 1,024."""
+    return float(round(1 / seconds)) if seconds <= 1e-3 else float(f"{1 / seconds:.6g}")
+
+
+def header_rate(step_seconds: float) -> Rate | None:
+    """From a format's own field, in which 1 is what a writer leaves when it knows no step."""
+    known = step_seconds > 0 and step_seconds != 1
+    return Rate(from_step(step_seconds), "its header", binding=True) if known else None
+
+
+def stated_rate(statements: tuple[str, ...], channel: str) -> Rate | None:
+    """From texts such as `Sample rate: 25.6 kHz` or `dt=1e-4`. None if they disagree."""
+    found = _rates(statements)
+    name = re.compile(rf"(?<![^\W_]){re.escape(folded(channel))}(?![^\W_])")
+    own = [rate for lead, rate in found if not channel.isdigit() and name.search(lead)]
+    rates = own or [rate for _, rate in found if rate.sure] or [rate for _, rate in found]
+    return rates[0] if rates and all(rates[0].agrees_with(rate.hz) for rate in rates) else None
+
+
+@lru_cache(maxsize=64)
+def _rates(statements: tuple[str, ...]) -> list[tuple[str, Rate]]:
+    return [found for statement in statements for found in _rates_in(statement)]
+
+
+def _rates_in(statement: str) -> Iterator[tuple[str, Rate]]:
+    """Each rate with the words before its number, which may name the channel that it is for."""
+    text = folded(statement[:1000])
+    for match in _STATEMENT.finditer(text):
+        digits = "grouped" if match["grouped"] else "number"
+        plain = re.sub(r"\D", "", match[digits]) if match["grouped"] else match[digits]
+        value, unit = float(plain.replace(",", ".")), match["before"] or match["after"] or ""
+        if not 1e-12 < value < 1e12:
+            continue
+        if match["step"] or match["increment"]:
+            hz = from_step(value * {"m": 1e-3, "u": 1e-6, "μ": 1e-6, "n": 1e-9}.get(unit[:1], 1))
+        else:
+            hz = value * {"k": 1e3, "m": 1e6}.get(unit[:1], 1)
+        spelt_out = len(match["rate"] or match["step"] or "") > 3
+        if hz >= SLOWEST_HZ or (unit and spelt_out and hz > 1):
+            sure = not (match["grouped"] or (match["bare"] and not unit))
+            quoted = " ".join(statement.split())[:60]
+            source = f"its '{quoted}'" + ("" if sure else f", read as {hz:g} Hz")
+            yield text[: match.start(digits)], Rate(hz, source, sure)
