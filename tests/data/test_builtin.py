@@ -47,7 +47,7 @@ def test_cwru_keeps_to_the_usual_drive_end_files(tmp_path):
 def test_another_column_can_give_the_labels(tmp_path):
     catalog = builtin_catalog("simulated", tmp_path)
     assert catalog.labelled_by("Fault").labels == ["normal", "inner", "outer", "ball"]
-    assert catalog.labelled_by("group").healthy == ("simulated normal",)
+    assert catalog.labelled_by("fault").healthy == ("normal",)
     relabelled = catalog.labelled_by("load")
     assert relabelled.healthy == ()
     samples = relabelled.recordings[-1].read().columns[0].values
