@@ -2,7 +2,7 @@
 
 The modules, in the order that a recording passes through them: `envelopes`, `lines` and
 `families` make a `survey`; `combs` and `bursts` search it; `signs` judges what they find,
-against a `reference` if there is one; `evidence` words the result.
+against a `reference` if there is one; `naming` picks the part; `evidence` words the result.
 """
 
 from faultda.features.bearing.evidence import Evidence, Spectrum, find_evidence

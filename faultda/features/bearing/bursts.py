@@ -43,17 +43,18 @@ class Bursts(NamedTuple):
     real: Array
 
 
-def find_bursts(spectra: Spectra, order: float) -> Bursts:
+def find_bursts(spectra: Spectra, order: float, usable: Array) -> Bursts:
+    """In the `usable` rows, at about the ball's `order`."""
     cepstra = spectra.background(PLACES * order) @ _TRANSFORM
     # The logarithm of a median of n values from k segments has a variance of about 2 / (n k).
     values = 4 * order / spectra.bin / BINS_A_VALUE * spectra.averages
-    scores = cepstra / np.sqrt(2 * 2 / values)
+    scores = cepstra / np.sqrt(2 * 2 / values) * usable[:, None]
     rows, first = np.arange(len(scores)), np.where(_ON_TIME, scores, -np.inf).argmax(axis=1)
     score, delays = scores[rows, first], _DELAYS[first]
     from_echo = np.abs(_DELAYS - 2 * delays[:, None])
     real = (score > _NEXT) & (np.where(from_echo < 0.1, scores, 0).max(axis=1) > _ONE_AFTER)
     real &= score >= np.where(from_echo < 0.25, 0, scores).max(axis=1)
-    real &= real.sum() >= min(2, len(real))  # bands overlap, so true bursts show in two
+    real &= real.sum() >= min(2, usable.sum())  # bands overlap, so true bursts show in two
     visible = order / spectra.bin >= _FEWEST_BINS and 3.5 * order < spectra.highest_order
     return Bursts(order / delays, cepstra[rows, first], score * visible, real & visible)
 

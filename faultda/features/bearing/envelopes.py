@@ -7,7 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from scipy import fft
 
 from faultda.core.numerics import Array
-from faultda.features.bearing.lines import POINTS_A_BIN, Spectra, floor_of
+from faultda.features.bearing.lines import POINTS_A_BIN, Spectra, between, floor_of
 from faultda.features.bearing.pulses import Pulses
 
 #: Slip smears a bearing's lines, so a longer stretch would only split them. It is averaged.
@@ -18,27 +18,34 @@ _NARROWEST_BAND_ORDERS = 20
 _FINEST_FULL_SPLIT, _FINEST_SPLIT, _LOW_BANDS = 8, 64, 4
 #: Tones are cut to this many times the local median, or pairs of them would beat like a fault.
 _TONE_LIMIT = 2.0
+#: But evenly timed strikes are nothing but tones. So bands of about this many orders are taken a
+#: second time, with each tone left the power that noise has in a few orders.
+_TONAL_BAND_ORDERS, _TONE_ORDERS = 64, 8.0
 #: Under this share of the spectrum's RMS lie only rounding and what a filter has removed.
 _SILENCE = 1e-5
 _TAPERED_SHARE = 0.05
 
 
-class Envelopes(NamedTuple):
-    """One row for each channel and band."""
+class Bands(NamedTuple):
+    """What each row of the envelope spectra was taken from."""
 
-    spectra: Spectra  #: power is the squared depth of modulation
+    channels: Array
+    edges_hz: Array  #: (rows, 2)
+    tonal: Array  #: whether the band kept its tones
+    levels: Array  #: its RMS
+
+
+class Envelopes(NamedTuple):
+    spectra: Spectra  #: one row for each band; power is the squared depth of modulation
     tones: Spectra  #: of the channels themselves, on the same grid
-    bands_hz: Array  #: (rows, 2)
-    channels: Array  #: (rows,)
-    levels: Array  #: (rows,) each band's RMS
+    bands: Bands
 
 
 def envelopes_of(
     channels: Array, rate_hz: float, speed: float | Pulses, highest_order: float
 ) -> Envelopes:
     """Of (channels, n) samples, on orders of the stated speed or of the tracked shaft."""
-    channels = channels[:, : fft.prev_fast_len(channels.shape[1], real=True)]
-    seconds = channels.shape[1] / rate_hz
+    count, seconds = len(channels), channels.shape[1] / rate_hz
     if isinstance(speed, Pulses):
         turns = seconds * speed.rpm / 60
         fastest = seconds / speed.per_turn / np.diff(speed.times_s).min()
@@ -47,28 +54,32 @@ def envelopes_of(
     spectrum, scales = _spectrum(channels)
     size = np.abs(spectrum)
     level = np.maximum(floor_of(size, max(64, round(2 * turns))), _SILENCE * _rms(size)[:, None])
-    flat = spectrum / np.maximum(level, size / _TONE_LIMIT)
 
+    plain = _split(spectrum.shape[1], _NARROWEST_BAND_ORDERS * turns)
+    tonal = _one_level_of(plain, _TONAL_BAND_ORDERS * turns)
     kept = min(int(highest_order * fastest) + 2, spectrum.shape[1])
-    bands = _bands(spectrum.shape[1], _NARROWEST_BAND_ORDERS * turns)
-    slow = [_envelope_spectrum(flat[:, low:high], kept) for low, high in bands]
+    terms = []
+    for edges, limit in (plain, _TONE_LIMIT), (tonal, float(_TONE_ORDERS * turns) ** 0.5):
+        flat = spectrum * (1 / np.maximum(level, size / limit))
+        terms += [_envelope_terms(flat[:, low:high], kept) for low, high in edges]
+    # The slow part of each envelope, and of the channels themselves, all at one low rate.
     points = fft.next_fast_len(2 * kept + 2, real=True)
-    waves = fft.irfft(np.concatenate([*slow, spectrum[:, :kept]]), points, norm="forward")
+    waves = fft.irfft(np.concatenate([*terms, spectrum[:, :kept]]), points, norm="forward")
     if isinstance(speed, Pulses):
-        speed = speed.within(0, seconds)
-        at = speed.times_of_even_angles(points) / seconds * points
-        waves = np.array([np.interp(at, np.arange(points), wave) for wave in waves], np.float32)
+        waves = between(waves, speed.times_of_even_angles(points) / seconds * points)
         turns = speed.turns[-1]
-
     power, step, averages = _welch(waves, turns, min(highest_order, kept / turns))
-    count = len(channels)
-    levels = [scales * np.sqrt(2 * np.sum(size[:, low:high] ** 2, axis=1)) for low, high in bands]
-    return Envelopes(
-        Spectra(power[:-count], step, averages),
-        Spectra(power[-count:], step, averages),
-        np.repeat(np.array(bands) / seconds, count, axis=0),
-        np.tile(np.arange(count), len(bands)),
+
+    edges = plain + tonal
+    levels = [_rms(size[:, low:high]) * np.sqrt(2 * (high - low)) * scales for low, high in edges]
+    bands = Bands(
+        np.tile(np.arange(count), len(edges)),
+        np.repeat(np.array(edges) / seconds, count, axis=0),
+        np.repeat(np.arange(len(edges)) >= len(plain), count),
         np.concatenate(levels),
+    )
+    return Envelopes(
+        Spectra(power[:-count], step, averages), Spectra(power[-count:], step, averages), bands
     )
 
 
@@ -87,7 +98,7 @@ def _spectrum(channels: Array) -> tuple[Array, Array]:
     return fft.rfft(scaled, norm="forward"), scales
 
 
-def _bands(bins: int, narrowest: float) -> list[tuple[int, int]]:
+def _split(bins: int, narrowest: float) -> list[tuple[int, int]]:
     """The whole range, then halves, quarters and so on, each overlapping the next by half."""
     bands, split = [(0, bins)], 2
     while split <= _FINEST_SPLIT and bins / split >= narrowest:
@@ -98,9 +109,17 @@ def _bands(bins: int, narrowest: float) -> list[tuple[int, int]]:
     return bands
 
 
-def _envelope_spectrum(band: Array, kept: int) -> Array:
+def _one_level_of(bands: list[tuple[int, int]], narrowest: float) -> list[tuple[int, int]]:
+    """Those of the finest split that covers the whole range in bands of at least this width."""
+    bins = bands[0][1]
+    wide = [high - low for low, high in bands if high - low >= bins // _FINEST_FULL_SPLIT]
+    width = min((width for width in wide if width >= narrowest), default=bins)
+    return [(low, high) for low, high in bands if high - low == width]
+
+
+def _envelope_terms(band: Array, kept: int) -> Array:
     """The first `kept` Fourier terms of the envelope over its mean."""
-    points = fft.next_fast_len(max(band.shape[1] + kept, 2 * kept), real=True)
+    points = fft.next_fast_len(max(band.shape[1], kept) + kept, real=True)
     # Not squared, so that one stray knock does not drown a thousand faint ones.
     terms = fft.rfft(np.abs(fft.ifft(band, points, norm="forward")), norm="forward")[:, :kept]
     # A band that the flattening left silent counts as unmodulated.

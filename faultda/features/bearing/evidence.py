@@ -9,9 +9,10 @@ from numpy.typing import ArrayLike
 
 from faultda.core.errors import InputError
 from faultda.core.numerics import Array
+from faultda.features.bearing.naming import weigh
 from faultda.features.bearing.pulses import Pulses
 from faultda.features.bearing.reference import Match, Reference, highest_order
-from faultda.features.bearing.signs import Sign, decisive, rival_of, sideband_spacing, signs_of
+from faultda.features.bearing.signs import Sign, sideband_spacing, signs_of
 from faultda.features.bearing.survey import NothingToSee, Survey, mean_rpm, survey_of
 
 PART_NAMES = {"inner": "inner race", "outer": "outer race", "ball": "ball", "cage": "cage"}
@@ -65,51 +66,40 @@ def find_evidence(
     except NothingToSee as cause:
         return Evidence(None, str(cause), mean_rpm(speed))
     match = healthy.matched_to(survey) if healthy else None
-    signs = signs_of(survey, orders, match)
-    named = decisive(signs)
-    shown = named or max(
-        signs, key=lambda sign: (sign.marked, sign.real, sign.real * sign.depth, sign.score)
-    )
-    low, high = survey.bands_hz[shown.row]
+    sign, rival = weigh(signs_of(survey, orders, match))
+    source = "tracked" if isinstance(speed, Pulses) else "found" if survey.speed_found else "stated"
+    low, high = survey.bands.edges_hz[sign.row]
     return Evidence(
-        part=named.part if named else None,
-        reason=_reason(shown, signs, bool(named), survey, speed, healthy is not None),
+        part=sign.part if sign.marked and not rival else None,
+        reason=_reason(sign, rival, survey.rpm, source, bool(match and match.alike[sign.row])),
         rpm=survey.rpm,
         speed_found=survey.speed_found,
-        suspect=shown.marked,
-        strength_db=shown.strength_db * shown.real,
-        severity_db=shown.severity_db * shown.real,
+        suspect=sign.marked,
+        strength_db=sign.strength_db if sign.real else 0.0,
+        severity_db=sign.severity_db if sign.real else 0.0,
         band_hz=(float(low), float(high)),
-        channel=int(survey.channels[shown.row]),
-        spectrum=_spectrum(shown, survey, orders, match),
+        channel=int(survey.bands.channels[sign.row]),
+        spectrum=_spectrum(sign, survey, orders, match),
     )
 
 
-def _reason(
-    sign: Sign, signs: list[Sign], named: bool, survey: Survey, speed: float | Pulses, judged: bool
-) -> str:
-    source = "tracked" if isinstance(speed, Pulses) else "found" if survey.speed_found else "stated"
-    at = f"at {survey.rpm:.0f} rpm ({source})"
+def _reason(sign: Sign, rival: Sign | None, rpm: float, source: str, compared: bool) -> str:
+    at = f"at {rpm:.0f} rpm ({source})"
     if not sign.real:
         return f"no fault frequency of the bearing stands out {at}"
-    name, hz = PART_NAMES.get(sign.part, sign.part), f"{sign.order * survey.rpm / 60:.4g} Hz"
-    if sign.in_bursts:
-        lines = f"bursts of strikes at {hz}, {sign.strength_db:.0f} dB over the floor"
-    else:
-        lines = (
-            f"{_counted(sign.harmonics, 'harmonic')} of {hz}"
-            + (f" with {_counted(sign.sidebands, 'sideband')}" if sign.sidebands else "")
-            + f", {sign.strength_db:.0f} dB over the floor"
-        )
-    if named:
-        growth = f" and {sign.severity_db:.0f} dB over healthy" if judged else ""
-        return f"{name}: {lines}{growth}, {at}"
+    name, hz = PART_NAMES.get(sign.part, sign.part), f"{sign.order * rpm / 60:.4g} Hz"
+    what = (
+        "bursts of strikes at" if sign.in_bursts else f"{_counted(sign.harmonics, 'harmonic')} of"
+    )
+    sidebands = f" with {_counted(sign.sidebands, 'sideband')}" if sign.sidebands else ""
+    lines = f"{what} {hz}{sidebands}, {sign.strength_db:.0f} dB over the floor"
     if not sign.marked:
-        usual = "the healthy recordings show as much" if judged else "healthy bearings show as much"
-        return f"faint lines of the {name} ({lines}) {at}, but {usual}"
-    rival = rival_of(sign, signs) if sign.part != "cage" else None
-    other = PART_NAMES[rival.part if rival else "ball"]
-    return f"the {name} shows ({lines}) {at}, but so does the {other}, which leaves the part open"
+        usual = "little more than when healthy" if compared else "as it may in a sound bearing"
+        return f"the {name} shows faintly ({lines}) {at}, {usual}"
+    if rival:
+        return f"the {name} shows ({lines}) {at}, but it may be the {PART_NAMES[rival.part]}"
+    growth = f" and {sign.severity_db:.0f} dB over healthy" if compared else ""
+    return f"{name}: {lines}{growth}, {at}"
 
 
 def _counted(count: int, noun: str) -> str:

@@ -30,7 +30,7 @@ def shaft_and_other_lines(
     shaft's nor the mains'."""
     lines, tones, width = envelopes.spectra.lines, envelopes.tones.lines, envelopes.spectra.bin
     # A line from any of many bands is the less surprising.
-    in_any_band = lines._replace(surprises=lines.surprises - np.log(len(envelopes.levels)))
+    in_any_band = lines._replace(surprises=lines.surprises - np.log(len(envelopes.bands.levels)))
     tones = tones._replace(rows=np.full_like(tones.rows, _TONE))
     clear = Lines(*map(np.concatenate, zip(in_any_band, tones, strict=True)))
     clear = without_hum = clear.where(clear.surprises > _CLEAR)

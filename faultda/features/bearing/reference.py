@@ -11,6 +11,7 @@ from scipy.ndimage import maximum_filter1d
 from faultda.core.errors import InputError
 from faultda.core.numerics import Array
 from faultda.features.bearing.combs import HARMONICS, SEEN
+from faultda.features.bearing.envelopes import Bands
 from faultda.features.bearing.lines import SMEAR, Lines, between
 from faultda.features.bearing.pulses import Pulses
 from faultda.features.bearing.survey import NothingToSee, Survey, survey_of
@@ -29,28 +30,29 @@ _SIMILAR_SPEED = 1.2
 
 
 class Reference(NamedTuple):
-    """Plain arrays, most with one row for each channel and band."""
+    """Plain arrays. The first four are those of `Bands`."""
 
-    channels: Array  #: (rows,)
-    bands_hz: Array  #: (rows, 2)
-    levels: Array  #: (rows,) each band's RMS
+    channels: Array
+    edges_hz: Array
+    tonal: Array
+    levels: Array
     lines: Array  #: (rows, cells) the depth of the lines that healthy recordings show
     background: Array  #: (rows, cells) the logarithm of the power between the lines
     rpms: Array  #: (recordings,)
 
     def matched_to(self, survey: Survey) -> "Match":
-        if self.channels.max() != survey.channels.max():
+        if self.channels.max() != survey.bands.channels.max():
             raise InputError(
                 f"the healthy recordings have {self.channels.max() + 1} channels, and this one "
-                f"has {survey.channels.max() + 1}."
+                f"has {survey.bands.channels.max() + 1}."
             )
-        likeness = _likeness(survey, self)
+        likeness = _likeness(survey.bands, self)
         rows = likeness.argmax(axis=1)
         similar = np.abs(np.log(self.rpms / survey.rpm)) < np.log(_SIMILAR_SPEED)
         return Match(
             self.lines[rows],
             self.background[rows],
-            np.maximum(survey.levels, 1e-300) / np.maximum(self.levels[rows], 1e-300),
+            np.maximum(survey.bands.levels, 1e-300) / np.maximum(self.levels[rows], 1e-300),
             likeness.max(axis=1) > _ALIKE,
             int(similar.sum()),
         )
@@ -93,22 +95,23 @@ def healthy_reference(
     if not summaries:
         raise InputError("no healthy recording is long enough to show a bearing's frequencies.")
 
-    widest = max(summaries, key=lambda one: (one.bands_hz.max(), len(one.levels)))
+    widest = max((one.bands for one in summaries), key=lambda b: (b.edges_hz.max(), len(b.levels)))
     # The more recordings there are, the taller the line that noise makes in one of them.
     clear = SEEN + np.log(min(len(summaries), 20))
     levels, lines, background = [], [], []
     for one in summaries:
-        likeness = _likeness(widest, one)
+        likeness = _likeness(widest, one.bands)
         rows, unlike = likeness.argmax(axis=1), likeness.max(axis=1) <= _ALIKE
-        levels.append(np.where(unlike, np.nan, one.levels[rows]))
+        levels.append(np.where(unlike, np.nan, one.bands.levels[rows]))
         lines.append(_line_depths(one, clear)[rows] * ~unlike[:, None])
         background.append(np.where(unlike[:, None], np.nan, one.background[rows]))
     return Reference(
         widest.channels,
-        widest.bands_hz,
+        widest.edges_hz,
+        widest.tonal,
         np.nanmedian(levels, axis=0),
         np.quantile(lines, _QUANTILE, axis=0, method="higher").astype(np.float32),
-        np.nanmean(background, axis=0, dtype=np.float32),
+        np.nanmean(np.array(background, np.float32), axis=0),
         np.array([one.rpm for one in summaries]),
     )
 
@@ -121,9 +124,7 @@ def highest_order(orders: Mapping[str, float]) -> float:
 class _Summary(NamedTuple):
     """The little that is kept of each healthy recording."""
 
-    channels: Array
-    bands_hz: Array
-    levels: Array
+    bands: Bands
     rpm: float
     lines: Lines
     depths: Array  #: of each line
@@ -133,9 +134,7 @@ class _Summary(NamedTuple):
 def _summary(survey: Survey, grid: Array) -> _Summary:
     lines = survey.lines.where(survey.lines.surprises > SEEN)
     return _Summary(
-        survey.channels,
-        survey.bands_hz,
-        survey.levels,
+        survey.bands,
         survey.rpm,
         lines,
         survey.spectra.depths(lines.rows, lines.orders),
@@ -145,7 +144,7 @@ def _summary(survey: Survey, grid: Array) -> _Summary:
 
 def _line_depths(one: _Summary, clear: float) -> Array:
     depths = np.zeros(one.background.shape, np.float32)
-    cells = _nearest_cells(one.lines.orders, depths.shape[1])
+    cells = _nearest_cells(one.lines.orders, one.background.shape[1])
     np.maximum.at(depths, (one.lines.rows, cells), one.depths * (one.lines.surprises > clear))
     return maximum_filter1d(depths, 2 * _DRIFT + 1).astype(np.float16)
 
@@ -158,9 +157,10 @@ def _cells(orders: Array) -> Array:
     return np.log(np.maximum(orders, _LOWEST_ORDER) / _LOWEST_ORDER) / SMEAR
 
 
-def _likeness(one: Survey | _Summary, other: Reference | _Summary) -> Array:
-    """For each pair of bands of one channel, their overlap over the range of both."""
-    (low, high), (other_low, other_high) = one.bands_hz.T[..., None], other.bands_hz.T
+def _likeness(one: Bands, other: Bands | Reference) -> Array:
+    """For each pair of bands of one channel and kind, their overlap over the range of both."""
+    (low, high), (other_low, other_high) = one.edges_hz.T[..., None], other.edges_hz.T
     overlap = np.minimum(high, other_high) - np.maximum(low, other_low)
     likeness = overlap / (np.maximum(high, other_high) - np.minimum(low, other_low))
-    return np.where(one.channels[:, None] == other.channels, likeness, -1)
+    same = (one.channels[:, None] == other.channels) & (one.tonal[:, None] == other.tonal)
+    return np.where(same, likeness, -1)

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import fft
 
 from faultda.core.errors import InputError
-from faultda.core.numerics import Array
-from faultda.features.bearing.envelopes import envelopes_of
+from faultda.features.bearing.envelopes import Bands, envelopes_of
 from faultda.features.bearing.families import shaft_and_other_lines
 from faultda.features.bearing.lines import Lines, Spectra
 from faultda.features.bearing.pulses import Pulses
@@ -24,9 +24,7 @@ class Survey(NamedTuple):
 
     spectra: Spectra
     lines: Lines  #: without those of the shaft and the mains
-    bands_hz: Array  #: (rows, 2)
-    channels: Array  #: (rows,)
-    levels: Array  #: (rows,) each band's RMS
+    bands: Bands
     rpm: float
     speed_found: bool
 
@@ -39,6 +37,7 @@ def survey_of(
         raise InputError(f"the rate and the speed must be above 0, not {rate_hz} and {rpm}.")
     if not np.isfinite(channels).all():
         raise InputError("the recording holds NaN or infinite values.")
+    channels = channels[:, : fft.prev_fast_len(max(channels.shape[1], 1), real=True)]
     seconds = channels.shape[1] / rate_hz
     turns = seconds * rpm / 60
     if isinstance(speed, Pulses):
@@ -62,9 +61,7 @@ def survey_of(
     return Survey(
         envelopes.spectra.on_orders_of(scale),
         lines._replace(orders=lines.orders / scale),
-        envelopes.bands_hz,
-        envelopes.channels,
-        envelopes.levels,
+        envelopes.bands,
         rpm * scale,
         shaft is not None,
     )
