@@ -1,26 +1,33 @@
-"""Nearest neighbours: exact among some thousands of rows, and in near-linear time past that."""
+"""Nearest neighbours, without comparing rows that lie in distant clusters.
 
-from collections.abc import Iterator
+MRMI's predictions move with a thousandth of its graph's edges, so no fixed shortcut will do. A
+sample of rows is searched in full, and the others look half as far again as any of those had to.
+"""
 
 import numpy as np
+from scipy import sparse
 
-from faultda.core.numerics import Array, nonzero, row_blocks, unit_rows
+from faultda.core.numerics import Array, nonzero, renumbered, row_blocks
 
-#: Past `_TREES * _LEAF_ROWS` rows, a row is compared only with those that share one of its leaves.
-_TREES = 4
-_LEAF_ROWS = 2048
-#: A split follows the main axis of about this many rows.
-_SAMPLED_ROWS = 128
+#: Up to this many rows, comparing every pair costs less than clustering them.
+_FEW_ROWS = 8192
+_SAMPLED_ROWS = 1024
+_MARGIN = 1.5
+_CELL_ROWS = 512
+_LLOYD_ROUNDS = 4
+_TILE_ROWS = 1536
 
 
 def nearest_by_cosine(X: Array, count: int) -> tuple[Array, Array]:
     """Each row's nearest other rows and their cosines, both of shape (n, count)."""
-    unit = unit_rows(X)
-    mean = unit.mean(axis=0)
+    shrink = 1 / nonzero(np.sqrt(np.vecdot(X, X)))
+    mean = shrink @ X / len(X)
     # Centred, since spectra point much the same way and single precision would blur them.
-    unit -= mean
-    along_mean = unit @ mean
-    indices, scores = _best_matches(unit.astype(np.float32), along_mean.astype(np.float32), count)
+    centred = np.empty(X.shape, np.float32)
+    for rows in row_blocks(*X.shape, values=2**16):
+        centred[rows] = X[rows] * shrink[rows, None] - mean
+    along_mean = X @ mean * shrink - mean @ mean
+    indices, scores = _best_matches(centred, along_mean.astype(np.float32), count)
     return indices, scores + (along_mean + mean @ mean)[:, None]
 
 
@@ -32,62 +39,94 @@ def nearest(X: Array, count: int) -> tuple[Array, Array]:
     return indices, np.sqrt(2 * np.maximum(half_squares[:, None] - scores, 0))
 
 
-def _best_matches(points: Array, offsets: Array, count: int) -> tuple[Array, Array]:
-    """For each row i, the other rows j with the highest pᵢ·pⱼ + offsetⱼ, and those scores."""
-    count = min(count, len(points) - 1)
-    leaf_rows = max(_LEAF_ROWS, 4 * count)
-    if len(points) <= _TREES * leaf_rows:
-        return _exact_matches(points, offsets, count)
-    indices = np.empty((len(points), _TREES, count), np.intp)
-    scores = np.empty(indices.shape, points.dtype)
-    rng = np.random.default_rng(0)
-    for tree in range(_TREES):
-        for leaf in _leaves(points, np.arange(len(points)), leaf_rows, rng):
-            found, scores[leaf, tree] = _exact_matches(points[leaf], offsets[leaf], count)
-            indices[leaf, tree] = leaf[found]
-    return _merged(indices.reshape(len(points), -1), scores.reshape(len(points), -1), count)
+class _Matches:
+    """For each row i, the other rows j with the highest pᵢ·pⱼ + offsetⱼ so far, in no order."""
 
+    def __init__(self, points: Array, offsets: Array, count: int) -> None:
+        self.points, self._offsets = points, offsets
+        self.indices = np.zeros((len(points), count), np.intp)
+        self.scores = np.full(self.indices.shape, -np.inf, points.dtype)
 
-def _exact_matches(points: Array, offsets: Array, count: int) -> tuple[Array, Array]:
-    indices = np.empty((len(points), count), np.intp)
-    best = np.empty(indices.shape, points.dtype)
-    for block in row_blocks(len(points), len(points), values=2**24):
-        scores = points[block] @ points.T
-        scores += offsets
-        rows = np.arange(len(scores))
-        scores[rows, rows + block.start] = -np.inf
+    def compare_all(self) -> None:
+        rows, tiles = np.arange(len(self.points)), row_blocks(len(self.points), 1, _TILE_ROWS)
+        for place, tile in enumerate(tiles):
+            for other in tiles[place:]:
+                products = self.points[tile] @ self.points[other].T
+                if other is not tile:
+                    self._offer(rows[other], rows[tile], products.T.copy())
+                self._offer(rows[tile], rows[other], products)
+
+    def compare(self, rows: Array, members: Array) -> None:
+        candidates = self.points[members].T
+        for block in row_blocks(len(rows), len(members), _TILE_ROWS**2):
+            self._offer(rows[block], members, self.points[rows[block]] @ candidates)
+
+    def _offer(self, rows: Array, members: Array, products: Array) -> None:
+        """Let ascending `members` displace each row's worst matches. Overwrites `products`."""
+        scores = np.add(products, self._offsets[members], out=products)
+        own = np.minimum(np.searchsorted(members, rows), len(members) - 1)
+        at_home = np.flatnonzero(members[own] == rows)
+        scores[at_home, own[at_home]] = -np.inf
         # A few vectorised passes of argmax are faster than one partial sort.
-        for rank in range(count):
-            found = indices[block, rank] = scores.argmax(axis=1)
-            best[block, rank] = scores[rows, found]
-            scores[rows, found] = -np.inf
-    return indices, best
+        for _ in range(self.scores.shape[1]):
+            found = np.arange(len(rows)), scores.argmax(axis=1)
+            highest, worst = scores[found], self.scores[rows].argmin(axis=1)
+            better = highest > self.scores[rows, worst]
+            slots = rows[better], worst[better]
+            self.indices[slots], self.scores[slots] = members[found[1][better]], highest[better]
+            scores[found] = -np.inf
+            if 2 * better.sum() < len(rows):
+                rows, scores = rows[better], scores[better]
 
 
-def _leaves(
-    points: Array, rows: Array, leaf_rows: int, rng: np.random.Generator
-) -> Iterator[Array]:
-    """The rows in groups of near neighbours, by halving them again and again."""
-    if len(rows) <= leaf_rows:
-        yield rows
-        return
-    sample = points[rng.choice(rows, _SAMPLED_ROWS, replace=False)]
-    sample -= sample.mean(axis=0)
-    # Two steps of the power method favour the main axes, yet leave each tree its own.
-    axis = sample[0]
-    for _ in range(2):
-        axis = sample.T @ (sample @ axis)
-        axis /= nonzero(np.abs(axis).max())
-    blocks = row_blocks(len(rows), points.shape[1], values=2**17)
-    positions = np.concatenate([points[rows[block]] @ axis for block in blocks])
-    for half in np.array_split(rows[np.argsort(positions)], 2):
-        yield from _leaves(points, np.sort(half), leaf_rows, rng)
+def _best_matches(points: Array, offsets: Array, count: int) -> tuple[Array, Array]:
+    count = min(count, len(points) - 1)
+    matches = _Matches(points, offsets, count)
+    visits = _cell_visits(_Matches(points, offsets, count)) if len(points) > _FEW_ROWS else []
+    for visitors, members in visits:
+        matches.compare(visitors, members)
+    if not visits:
+        matches.compare_all()
+    order = np.argsort(-matches.scores, axis=1, kind="stable")
+    return np.take_along_axis(matches.indices, order, 1), np.take_along_axis(
+        matches.scores, order, 1
+    )
 
 
-def _merged(indices: Array, scores: Array, count: int) -> tuple[Array, Array]:
-    """The best `count` of each row's candidates, none of them twice."""
-    order = np.argsort(indices, axis=1)
-    indices, scores = (np.take_along_axis(array, order, axis=1) for array in (indices, scores))
-    scores[:, 1:][indices[:, 1:] == indices[:, :-1]] = -np.inf
-    best = np.argsort(-scores, axis=1)[:, :count]
-    return np.take_along_axis(indices, best, axis=1), np.take_along_axis(scores, best, axis=1)
+def _cell_visits(trial: _Matches) -> list[tuple[Array, Array]]:
+    """For each cluster, the rows that search it and its members; none if that would save little."""
+    points, rng = trial.points, np.random.default_rng(0)
+    n = len(points)
+    ranked = np.argsort(-_closeness(points, _centres(points, rng)), axis=1)
+    home = ranked[:, 0]
+    sizes = np.bincount(home, minlength=ranked.shape[1])[ranked]
+    # How many rows a search has passed, nearest cell first, when it comes to each cell.
+    passed = np.empty_like(ranked)
+    np.put_along_axis(passed, ranked, sizes.cumsum(axis=1) - sizes, axis=1)
+
+    sample = rng.choice(n, _SAMPLED_ROWS, replace=False)
+    for cell in np.unique(home):
+        trial.compare(sample, np.flatnonzero(home == cell))
+    needed = passed[sample[:, None], home[trial.indices[sample]]].max()
+    reach = _MARGIN * (needed + _CELL_ROWS) + trial.indices.shape[1]
+    if 2 * reach > n:
+        return []
+    return [
+        (np.flatnonzero(passed[:, cell] < reach), np.flatnonzero(home == cell))
+        for cell in np.unique(home)
+    ]
+
+
+def _centres(points: Array, rng: np.random.Generator) -> Array:
+    """A few rounds of k-means from random rows."""
+    n = len(points)
+    centres = points[rng.choice(n, n // _CELL_ROWS, replace=False)]
+    for _ in range(_LLOYD_ROUNDS):
+        home = renumbered(_closeness(points, centres).argmax(axis=1))
+        shares = (1 / np.bincount(home)[home]).astype(points.dtype)
+        centres = sparse.csr_array((shares, (home, np.arange(n)))) @ points
+    return centres
+
+
+def _closeness(points: Array, centres: Array) -> Array:
+    return points @ centres.T - np.vecdot(centres, centres) / 2
