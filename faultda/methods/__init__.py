@@ -9,6 +9,7 @@ from faultda.methods.auto import Auto
 from faultda.methods.base import Method
 from faultda.methods.dafd import DAFD
 from faultda.methods.dann import DANN
+from faultda.methods.deep import CNN
 from faultda.methods.gfk import GFK
 from faultda.methods.lfda import LFDA
 from faultda.methods.mrmi import MRMI
@@ -19,6 +20,7 @@ from faultda.methods.tjm import TJM
 
 __all__ = [
     "ARTL",
+    "CNN",
     "DAFD",
     "DANN",
     "GFK",
@@ -48,6 +50,7 @@ METHODS: dict[str, type[Method]] = {
     "dafd": DAFD,
     "dann": DANN,
     "auto": Auto,
+    "cnn": CNN,
 }
 ENTRY_POINT_GROUP = "faultda.methods"
 

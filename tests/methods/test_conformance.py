@@ -6,7 +6,9 @@ from faultda import InputError
 from faultda.conformance import CHECKS, check_method
 from faultda.methods import METHODS, MRMI, TCA, NoAdaptation
 
-VARIANTS = {name: method() for name, method in METHODS.items()} | {
+#: Those that take raw windows have checks in their own tests.
+ON_FEATURES = {name: method for name, method in METHODS.items() if method.takes == "features"}
+VARIANTS = {name: method() for name, method in ON_FEATURES.items()} | {
     "rbf": TCA(kernel="rbf"),
     "knn": NoAdaptation(classifier="knn"),
     "svm": NoAdaptation(classifier="svm", scaling="source"),
@@ -38,7 +40,7 @@ def test_the_suite_catches_a_method_that_misbehaves():
 
 
 @pytest.mark.filterwarnings("ignore:components")
-@pytest.mark.parametrize("name", METHODS)
+@pytest.mark.parametrize("name", ON_FEATURES)
 def test_methods_clone_and_keep_text_labels(name):
     assert set(clone(METHODS[name]()).fit(X, LABELS, X).predict(X)) <= set(LABELS)
 
