@@ -3,6 +3,7 @@
 from faultda.features.bands import Bands
 from faultda.features.base import Step
 from faultda.features.envelope import Envelope
+from faultda.features.evidence import BearingEvidence
 from faultda.features.orders import Orders
 from faultda.features.psffc import PSFFC
 from faultda.features.scaling import L2Norm, MinMax, Standardise
@@ -15,6 +16,7 @@ STEPS: dict[str, type[Step]] = {
     "wpt": WPT,
     "bands": Bands,
     "envelope": Envelope,
+    "evidence": BearingEvidence,
     "orders": Orders,
     "l2norm": L2Norm,
     "minmax": MinMax,
