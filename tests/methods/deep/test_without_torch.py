@@ -3,11 +3,19 @@ import sys
 
 from rigs import save
 
+# Not `sys.modules["torch"] = None`, which SciPy would take for the module.
+WITHOUT_TORCH = """
+from importlib.machinery import PathFinder
+find = PathFinder.find_spec
+PathFinder.find_spec = lambda name, *where: None if name == "torch" else find(name, *where)
+from faultda.cli import main
+main()
+"""
+
 
 def faultda(*arguments):
-    """The command line, in a process that cannot import PyTorch."""
-    code = "import sys; sys.modules['torch'] = None; from faultda.cli import main; main()"
-    return subprocess.run([sys.executable, "-c", code, *arguments], capture_output=True, text=True)
+    command = [sys.executable, "-c", WITHOUT_TORCH, *arguments]
+    return subprocess.run(command, capture_output=True, text=True)
 
 
 def test_cnn_is_listed():
