@@ -7,6 +7,8 @@ from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
 
+from faultda.methods.classifiers import fit_softmax
+
 
 def kernel_matrix(X, kernel="linear"):
     if kernel == "linear":
@@ -63,6 +65,27 @@ def scaled_domain(Z, each_window=True):
     """Equation 21 with one deviation for the whole domain, and then one for each window."""
     Z = (Z - Z.mean(axis=0)) / np.std(Z - Z.mean(axis=0))
     return Z / np.sqrt(np.mean(Z**2, axis=1, keepdims=True)) if each_window else Z
+
+
+class DenseTwin:
+    """A TCA, TJM or MRMI of the same settings, solved densely. It names only its own target."""
+
+    def __init__(self, method):
+        self.method = method
+
+    def fit(self, X_source, y_source, X_target):
+        settings = {"manifold": 0, "variance": 0, "rounds": 1} | self.method.get_params()
+        names = "components", "ridge", "manifold", "variance", "rounds"
+        X, ns = np.vstack([X_source, X_target]), len(X_source)
+        # A rotation into the windows' span, to spare a covariance of thousands of features.
+        X = linalg.qr(X.T, mode="economic")[1].T if X.shape[1] > len(X) else X
+        Z = mrmi(X[:ns], X[ns:], *(settings[name] for name in names))
+        softmax = fit_softmax(scaled_domain(Z[:ns]), y_source, tolerance=1e-6)
+        self.predicted_ = softmax.predict(scaled_domain(Z[ns:]))
+        return self
+
+    def predict(self, X):
+        return self.predicted_
 
 
 def mrmi_as_printed(Xs, Xt, components, ridge, manifold):

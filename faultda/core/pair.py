@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from faultda.core.context import Context
+from faultda.core.context import UNKNOWN, Context
 from faultda.core.memo import Memo
 from faultda.core.numerics import Array
 
@@ -24,6 +24,8 @@ class DomainPair:
     y_source: Array
     context: Context = field(default_factory=Context)
     memo: Memo = field(default_factory=Memo)
+    #: The pair that this one is the reversal of, if it is.
+    original: "DomainPair | None" = None
 
     @classmethod
     def of(
@@ -87,3 +89,23 @@ class DomainPair:
     def shared(self, key: object, compute: Callable[[], T]) -> T:
         """Compute something of these features once, for every step or method that asks."""
         return self.memo.get((self, key), compute)
+
+    def shared_unlabelled(
+        self, key: object, compute: Callable[[], T], *, either_way: bool = False
+    ) -> T:
+        """As `shared`, for work that reads no label, so all reversals of a pair share it too.
+
+        They share it with the pair itself if it treats both domains alike (`either_way`).
+        """
+        if self.original is None:
+            return self.shared(key, compute)
+        return self.original.shared(key if either_way else ("reversed", key), compute)
+
+    def reversed(self, y_target: Array) -> "DomainPair":
+        """The target as a source with these labels, less its unknown windows, and vice versa."""
+        context, named = self.context.of_other_windows(), y_target != UNKNOWN
+        if not named.all():
+            X = np.concatenate([self.target[named], self.source])
+            return DomainPair(X, y_target[named], context)
+        X = self.shared("reversal", lambda: np.concatenate([self.target, self.source]))
+        return DomainPair(X, y_target, context, original=self)

@@ -32,10 +32,8 @@ def cluster_agreement(pair: DomainPair, predicted: Array) -> float:
 
 def reverse_validation(unfitted: Any, pair: DomainPair, predicted: Array) -> float:
     """Accuracy on the source of the method fitted the other way, on the predicted labels."""
-    named = predicted != UNKNOWN
-    if len(np.unique(predicted[named])) < 2:
+    if len(np.unique(predicted[predicted != UNKNOWN])) < 2:
         return float(np.mean(pair.y_source == predicted.max()))
-    X = np.concatenate([pair.target[named], pair.source])
-    reverse = DomainPair(X, predicted[named], pair.context.of_other_windows())
+    reverse = pair.reversed(predicted)
     guesses = predict_codes(fit_estimator(unfitted, reverse), pair.source, reverse.classes)
     return float(np.mean(guesses == pair.y_source))

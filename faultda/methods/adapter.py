@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Field
@@ -37,9 +37,7 @@ class Adapter(Method):
         raise NotImplementedError
 
     def _learn(self, pair: DomainPair) -> None:
-        # Rows that differ only in classifier or scaling share one embedding.
-        settings = self.get_params() | {"classifier": None, "scaling": None, "reject": None}
-        self.embed_ = pair.shared((type(self), *settings.items()), lambda: self._adapt(pair))
+        self.embed_ = pair.shared(self._embedding_key(), lambda: self._adapt(pair))
         source = self.embed_(pair.source)
         self._warn_if_capped(source.shape[1])
         self.scales_ = {}
@@ -47,7 +45,15 @@ class Adapter(Method):
             self.scales_ = dict.fromkeys(("source", "target"), self._scale_of(source))
         if self._scales_by_target():
             self.scales_["target"] = self._scale_of(self.embed_(pair.target))
-        self.classifier_ = CLASSIFIERS[self.classifier](self._scale(source, "source"), pair.codes)
+        self.classifier_ = self._fit_classifier(self._scale(source, "source"), pair.codes)
+
+    def _embedding_key(self) -> object:
+        """Rows that differ only in what follows the embedding share one."""
+        settings = self.get_params() | {"classifier": None, "scaling": None, "reject": None}
+        return type(self), settings
+
+    def _fit_classifier(self, embedded: Array, codes: Array) -> Any:
+        return CLASSIFIERS[self.classifier](embedded, codes)
 
     def _warn_if_capped(self, width: int) -> None:
         asked = getattr(self, "components", None)

@@ -30,6 +30,10 @@ class DAFD(Network, Adapter):
     ] = 0.1
 
     def _adapt(self, pair: DomainPair) -> Embed:
+        key = "trained", self._embedding_key()
+        return pair.shared_unlabelled(key, lambda: self._trained_layer(pair), either_way=True)
+
+    def _trained_layer(self, pair: DomainPair) -> Embed:
         rng = self._generator(pair)
         layer = self._new_layer(pair, rng)
         parameters = [layer.weights, layer.bias, np.zeros(pair.X.shape[1], np.float32)]

@@ -18,12 +18,12 @@ def with_fixed_signs(vectors: Array) -> Array:
 def top_eigenvectors(symmetric: Array, count: int, *, steep: bool = True) -> tuple[Array, Array]:
     """Up to `count` leading eigenpairs, without the null space. Overwrites the lower triangle.
 
-    Lanczos iteration finds a few of them sooner, and more of them where the spectrum is `steep`,
-    as a scatter matrix's is.
+    Lanczos iteration finds a few of them sooner. In single precision it does so for twice as many
+    if the spectrum is `steep`, as a scatter matrix's is.
     """
     size, eps = len(symmetric), np.finfo(symmetric.dtype).eps
-    few = size >= _LEAST_SIZE_FOR_LANCZOS and count <= size / (12 if steep else 24)
-    if few and symmetric.diagonal().max() > 0:
+    share = 12 if steep and symmetric.dtype == np.float32 else 24
+    if size >= max(_LEAST_SIZE_FOR_LANCZOS, share * count) and symmetric.diagonal().max() > 0:
         product = get_blas_funcs("symv", (symmetric,))
         matrix = np.asfortranarray(symmetric)
         operator = LinearOperator(

@@ -30,7 +30,9 @@ def manifold_scatter(pair: DomainPair, factor: KernelFactor, neighbours: int) ->
     """YᵀLY, of shape (r, r) and in the precision of Y."""
 
     def compute() -> Array:
-        graph = pair.shared(("laplacian", neighbours), lambda: cosine_laplacian(pair.X, neighbours))
+        graph = pair.shared_unlabelled(
+            ("laplacian", neighbours), lambda: cosine_laplacian(pair.X, neighbours)
+        )
         return factor.Y.T @ (graph.astype(factor.Y.dtype) @ factor.Y)
 
-    return pair.shared(("manifold", factor, neighbours), compute)
+    return pair.shared_unlabelled(("manifold", factor, neighbours), compute)

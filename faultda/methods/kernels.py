@@ -128,7 +128,9 @@ def factor_kernel(X: Array, n_source: int, kernel: str) -> KernelFactor:
 
 
 def shared_factor(pair: DomainPair, kernel: str) -> KernelFactor:
-    return pair.shared(("factor", kernel), lambda: factor_kernel(pair.X, pair.n_source, kernel))
+    return pair.shared_unlabelled(
+        ("factor", kernel), lambda: factor_kernel(pair.X, pair.n_source, kernel)
+    )
 
 
 def require_square_matrices(side: int, work: str, way_out: str) -> None:

@@ -1,13 +1,15 @@
 """What TCA, TJM and MRMI have in common: kernel directions along which the domains match."""
 
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from faultda.core.numerics import Array
 from faultda.core.pair import DomainPair
 from faultda.methods.adapter import Adapter, Embed, Scaling
 from faultda.methods.base import Components, Ridge
+from faultda.methods.classifiers import fit_softmax
 from faultda.methods.kernels import KernelFactor, Kernelised, shared_factor
 from faultda.methods.solver import Solution
 
@@ -30,3 +32,9 @@ class Matching(Kernelised, Adapter):
     def _adapt(self, pair: DomainPair) -> Embed:
         factor = shared_factor(pair, self.kernel)
         return factor.projection(self._solve(pair, factor).directions(self.directions == "unit"))
+
+    def _fit_classifier(self, embedded: Array, codes: Array) -> Any:
+        if self.classifier != "softmax":
+            return super()._fit_classifier(embedded, codes)
+        # Stopped any earlier, it turns the solver's rounding into other predictions.
+        return fit_softmax(embedded, codes, tolerance=1e-6)

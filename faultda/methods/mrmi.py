@@ -53,7 +53,7 @@ class MRMI(Matching):
         if self.manifold:
             terms.append(self.manifold * manifold_scatter(pair, factor, self.neighbours))
         if self.variance and self.discrepancy == "bounded":
-            gap = pair.shared(("variance gap", factor), lambda: variance_gap(factor))
+            gap = pair.shared_unlabelled(("variance gap", factor), lambda: variance_gap(factor))
             terms.append(self.variance * len(pair.X) * gap)
         return sum(terms[1:], terms[0]) if terms else None
 

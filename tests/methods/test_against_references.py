@@ -8,7 +8,6 @@ from numpy.testing import assert_allclose
 from faultda import InputError
 from faultda.core.numerics import one_hot, softmax, unit_rows
 from faultda.methods import ARTL, GFK, LFDA, MRMI, TCA, TCAPLMS, TJM, NoAdaptation
-from faultda.methods.neighbours import nearest
 
 SHAPES = {
     "tall": {"features": 12},
@@ -70,6 +69,32 @@ def test_mrmi_matches_the_dense_solve_for_any_setting(seed, features, ridge, man
     assert_same_embedding(method, Xs, ys, Xt, reference.mrmi(Xs, Xt, 3, ridge, manifold, rounds=3))
 
 
+def test_whitened_directions():
+    Xs, ys, Xt = domains(12)
+    method = MRMI(components=4, directions="whitened", scaling="none")
+    assert_same_embedding(method, Xs, ys, Xt, reference.mrmi(Xs, Xt, 4, unit=False))
+
+
+@pytest.mark.parametrize("scaling", ["whole", "window"])
+def test_each_domain_is_scaled_by_one_deviation(scaling):
+    Xs, ys, Xt = domains(12)
+    fitted = NoAdaptation(scaling=scaling).fit(Xs, ys, Xt)
+    for domain, X in {"source": Xs, "target": Xt}.items():
+        expected = reference.scaled_domain(X, each_window=scaling == "window")
+        assert_allclose(fitted.transform(X, domain), expected)
+
+
+@pytest.mark.parametrize("method", [NoAdaptation, LFDA])
+def test_a_source_only_method_needs_the_target_only_to_scale_by_it(method):
+    Xs, ys, Xt = domains(12)
+    for scaling in ("none", "source"):
+        alone, both = (method(scaling=scaling).fit(Xs, ys, X) for X in (Xt[:0], Xt))
+        assert_allclose(alone.transform(Xt), both.transform(Xt))
+    for scaling in ("domain", "whole", "window"):
+        with pytest.raises(InputError, match="needs target windows"):
+            method(scaling=scaling).fit(Xs, ys, Xt[:0])
+
+
 def test_printed_equation():
     Xs, ys, Xt = domains(12)
     method = MRMI(components=4, rounds=1, discrepancy="printed", scaling="none")
@@ -118,12 +143,3 @@ def test_an_rbf_kernel_too_large_is_refused_with_the_way_out():
     X = np.random.default_rng(0).normal(size=(400_000, 2))
     with pytest.raises(InputError, match=r"needs about .* GiB.*kernel: linear"):
         MRMI(kernel="rbf").fit(X[:100], np.arange(100) % 2, X[100:])
-
-
-def test_neighbours_are_found_across_blocks():
-    X = np.random.default_rng(0).normal(size=(7000, 3))
-    indices, distances = nearest(X, 3)
-    for row in (0, 5000, 6999):
-        exact = np.linalg.norm(X - X[row], axis=1)
-        assert list(indices[row]) == list(np.argsort(exact)[1:4])
-        assert_allclose(distances[row], np.sort(exact)[1:4])

@@ -1,0 +1,112 @@
+"""Single precision, Lanczos iteration, the clustered search and shared work change no answer."""
+
+import numpy as np
+import pytest
+import reference
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.neighbors import NearestNeighbors
+
+from faultda.core.context import UNKNOWN
+from faultda.core.numerics import unit_rows
+from faultda.core.pair import DomainPair
+from faultda.methods import ARTL, DAFD, GFK, MRMI, TCA, TCAPLMS, TJM
+from faultda.methods.eigen import top_eigenvectors
+from faultda.methods.kernels import factor_kernel
+from faultda.methods.neighbours import nearest, nearest_by_cosine
+from faultda.methods.solver import solve
+
+
+def spectra(windows=400, features=260, rank=None, seed=0):
+    """Overlapping classes, so that many windows lie near a boundary; the first half is source."""
+    rng = np.random.default_rng(seed)
+    labels, width = np.arange(windows) % 4, rank or features
+    X = 0.3 * rng.normal(size=(4, width))[labels] + rng.normal(size=(windows, width))
+    X[windows // 2 :] += 0.2 * rng.normal(size=width)
+    X = np.abs(X + 1) @ rng.random((rank, features)) ** 4 if rank else np.abs(X + 1)
+    return unit_rows(X), labels[: windows // 2]
+
+
+def precision(X, components=10):
+    return solve(factor_kernel(X, len(X) // 2, "linear"), components, 1.0, 3).whitened.dtype
+
+
+@settings(max_examples=6)
+@given(st.integers(0, 999), st.sampled_from([MRMI, TJM, TCA]), st.sampled_from([260, 900]))
+def test_single_precision_predicts_as_the_dense_solve_does(seed, method, features):
+    X, labels = spectra(features=features, seed=seed)
+    problem = X[:200], labels, X[200:]
+    assert precision(X) == np.float32
+    dense = reference.DenseTwin(method()).fit(*problem)
+    assert_array_equal(method().fit(*problem).predict(X[200:]), dense.predict(X[200:]))
+
+
+HARD_FOR_SINGLE = {
+    "huge": lambda: 1e9 * spectra()[0],
+    "tiny": lambda: 1e-9 * spectra()[0],
+    "far from the origin": lambda: 0.1 + spectra()[0] / 100,
+    "of low rank": lambda: spectra(rank=6)[0],
+}
+
+
+@pytest.mark.parametrize("case", HARD_FOR_SINGLE)
+def test_double_precision_takes_over_where_single_would_blur(case):
+    assert precision(HARD_FOR_SINGLE[case]()) == np.float64
+
+
+@pytest.mark.filterwarnings("ignore:components = ")
+@pytest.mark.parametrize("case", HARD_FOR_SINGLE)
+@pytest.mark.parametrize("method", [TCA, TJM, MRMI, TCAPLMS, GFK])
+def test_large_awkward_features_give_a_finite_embedding(method, case):
+    X = HARD_FOR_SINGLE[case]()
+    assert np.isfinite(method().fit(X[:200], np.arange(200) % 4, X[200:]).transform(X)).all()
+
+
+@pytest.mark.parametrize("values", [[5, 4, 3, 2, 1, 0.5], [2, 2, 2, 1, 1], [3, 1], []])
+def test_lanczos_finds_repeated_eigenvalues_and_drops_the_null_space(values):
+    axes = np.linalg.qr(np.random.default_rng(0).normal(size=(300, 6)))[0][:, : len(values)]
+    matrix = axes * values @ axes.T
+    found, vectors = top_eigenvectors(matrix.copy(), 4)
+    assert_allclose(found, values[:4])
+    assert_allclose(matrix @ vectors, vectors * found, atol=1e-10)
+
+
+@pytest.mark.parametrize("rows", [4, 3500, 12_000])
+@pytest.mark.parametrize("apart", [0, 6], ids=["one cloud", "clusters"])
+def test_neighbours_are_those_of_a_full_search(rows, apart):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(rows, 24)) + apart * rng.normal(size=(12, 24))[np.arange(rows) % 12] + 3
+    distances, indices = NearestNeighbors(n_neighbors=3).fit(X).kneighbors()
+    assert_array_equal(nearest(X, 3)[0], indices)
+    assert_allclose(nearest(X, 3)[1], distances)
+    chords = NearestNeighbors(n_neighbors=3).fit(unit_rows(X)).kneighbors()[0]
+    assert_allclose(nearest_by_cosine(X, 3)[1], 1 - chords**2 / 2, atol=1e-6)
+
+
+def test_identical_rows_still_get_distinct_neighbours():
+    indices, distances = nearest(np.ones((9000, 2)), 3)
+    with_self = np.sort(np.c_[indices, np.arange(9000)], axis=1)
+    assert np.diff(with_self).all() and not distances.any()
+
+
+@pytest.mark.parametrize("method", [MRMI, ARTL, TCAPLMS, GFK])
+def test_reversals_share_no_work_that_read_their_labels(method):
+    X, labels = spectra(120, 70)
+    pair = DomainPair(X, labels)
+    method().fit_pair(pair)
+    method().fit_pair(pair.reversed(labels))
+    others = np.sort(labels)
+    shared, fresh = method().fit_pair(pair.reversed(others)), method().fit(X[60:], others, X[:60])
+    assert_allclose(shared.transform(X), fresh.transform(X), atol=1e-9)
+
+
+def test_dafd_is_trained_once_for_both_ways_unless_windows_are_left_out():
+    X, labels = spectra(120, 70)
+    pair = DomainPair(X, labels)
+    partly_unknown = np.where(labels == 3, UNKNOWN, labels)
+    forward, reverse, fewer = (
+        DAFD(hidden=8, steps=2).fit_pair(way).embed_
+        for way in (pair, pair.reversed(labels), pair.reversed(partly_unknown))
+    )
+    assert reverse is forward and fewer is not forward
