@@ -24,7 +24,7 @@ def nearest_by_cosine(X: Array, count: int) -> tuple[Array, Array]:
     mean = shrink @ X / len(X)
     # Centred, since spectra point much the same way and single precision would blur them.
     centred = np.empty(X.shape, np.float32)
-    for rows in row_blocks(*X.shape, values=2**16):
+    for rows in row_blocks(len(X), X.shape[1], values=2**16):
         centred[rows] = X[rows] * shrink[rows, None] - mean
     along_mean = X @ mean * shrink - mean @ mean
     indices, scores = _best_matches(centred, along_mean.astype(np.float32), count)
