@@ -72,6 +72,12 @@ def test_a_ball_that_strikes_in_bursts_is_named():
     assert "bursts of strikes at 141." in found.reason
 
 
+def test_a_ball_that_marks_only_one_race_is_named():
+    turns, rng = shaft_turns(1800, 2 * RATE, RATE), np.random.default_rng(0)
+    force = strikes(turns, ORDERS["ball"] / 2, rng, ORDERS["cage"], slip=0.003)
+    assert evidence(machine() + 2 * ringing(force, RATE, 3100)).part == "ball"
+
+
 @pytest.mark.parametrize("part", ["inner", "outer"])
 def test_orders_that_are_nearly_whole_are_told_from_the_shaft(part):
     orders = bearing_orders("6203")
@@ -143,6 +149,15 @@ def test_a_run_up_is_followed_by_its_tachometer(part, per_turn):
     assert found.part == part
     assert "(tracked)" in found.reason
     assert not evidence(samples).suspect
+
+
+@pytest.mark.parametrize("speed", [1800, Pulses(np.arange(600) / 30)], ids=["rpm", "pulses"])
+def test_a_long_recording_is_judged_by_its_worst_stretch(speed, monkeypatch):
+    monkeypatch.setattr("faultda.features.bearing.survey._STRETCH_SAMPLES", 0)
+    samples = np.r_[machine(seconds=16), machine("outer", seconds=4, size=0.5)]
+    assert evidence(samples, speed).part == "outer"
+    monkeypatch.undo()
+    assert evidence(samples, speed).part is None
 
 
 @pytest.mark.parametrize(

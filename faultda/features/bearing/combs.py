@@ -39,8 +39,14 @@ def line_map(spectra: Spectra, lines: Lines) -> Array:
     return widened
 
 
-def best_combs(spectra: Spectra, lines: Array, low: float, high: float, spacing: float) -> Combs:
-    """Search a `line_map` from order `low` to `high`. Sidebands lie at `spacing`, unless 0."""
+def best_combs(
+    spectra: Spectra, lines: Array, low: float, high: float, spacing: float, paired: bool
+) -> Combs:
+    """Search a `line_map` from order `low` to `high`.
+
+    Sidebands lie at `spacing`, unless it is 0. `paired` strikes may alternate in strength, as a
+    ball's on the two races do, which puts lines half way between the teeth.
+    """
     orders = np.linspace(low, high, int((high - low) / spectra.step * len(HARMONICS)) + 2)
     offsets = np.array([0, -spacing, spacing] if spacing else [0.0])
     places = spectra.places(HARMONICS[:, None] * orders + offsets[:, None, None])
@@ -62,7 +68,7 @@ def best_combs(spectra: Spectra, lines: Array, low: float, high: float, spacing:
     real = (surprises > -np.log(_FALSE_ALARMS)) & (without_tallest > -np.log(_FALSE_HARMONICS))
     # Even harmonics alone are a comb of twice the order.
     real &= seen[:, 0, 0] | (seen[:, 0, 1] & seen[:, 0, 2])
-    real[real] = ~_among_equals(spectra, rows[real], found[real], spacing)
+    real[real] = ~_among_equals(spectra, rows[real], found[real], spacing, paired)
     depths = spectra.depths(rows[:, None], found[:, None] * HARMONICS) * (teeth > 0)
     return Combs(found, teeth, seen[:, 1:].sum(axis=(1, 2)), surprises, real, comb_depth(depths))
 
@@ -82,12 +88,14 @@ def _surprise(heights: Array, left_out: int = 0) -> Array:
     return surprise_of_sum(lowest_first[:, :terms].sum(axis=1, dtype=np.float64), terms)
 
 
-def _among_equals(spectra: Spectra, rows: Array, orders: Array, spacing: float) -> Array:
+def _among_equals(
+    spectra: Spectra, rows: Array, orders: Array, spacing: float, paired: bool
+) -> Array:
     """Whether each comb is only every n-th line of a finer one, as a knock on another shaft
     would make: then the teeth have neighbours within about 4 dB of them."""
     if not len(rows):
         return np.zeros(0, bool)
-    gaps = orders[:, None] / np.arange(2, 65)  # (combs, n)
+    gaps = orders[:, None] / np.arange(3 if paired else 2, 65)  # (combs, n)
     teeth = orders[:, None] * HARMONICS
     sides = teeth[:, None, None] + np.array([-1, 1])[:, None] * gaps[..., None, None]
 
@@ -98,5 +106,5 @@ def _among_equals(spectra: Spectra, rows: Array, orders: Array, spacing: float) 
 
     # The weaker side counts, because a comb that merely passes by has neighbours on one.
     equal = np.log(power(sides) / power(teeth)[:, None, None]).mean(axis=3).min(axis=2) > -1
-    own_sidebands = np.minimum(np.abs(gaps - 1), np.abs(gaps - spacing)) < spectra.bin
+    own_sidebands = np.abs(gaps[..., None] - [1, spacing, 2 * spacing]).min(axis=2) < spectra.bin
     return (equal & ~own_sidebands & (gaps > 2 * spectra.bin)).any(axis=1)

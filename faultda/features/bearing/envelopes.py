@@ -55,13 +55,14 @@ def envelopes_of(
     size = np.abs(spectrum)
     level = np.maximum(floor_of(size, max(64, round(2 * turns))), _SILENCE * _rms(size)[:, None])
 
-    plain = _split(spectrum.shape[1], _NARROWEST_BAND_ORDERS * turns)
-    tonal = _one_level_of(plain, _TONAL_BAND_ORDERS * turns)
-    kept = min(int(highest_order * fastest) + 2, spectrum.shape[1])
-    terms = []
-    for edges, limit in (plain, _TONE_LIMIT), (tonal, float(_TONE_ORDERS * turns) ** 0.5):
-        flat = spectrum * (1 / np.maximum(level, size / limit))
-        terms += [_envelope_terms(flat[:, low:high], kept) for low, high in edges]
+    bins = spectrum.shape[1]
+    splits = _splits(bins, _NARROWEST_BAND_ORDERS * turns)
+    tonal = _splits(bins, max(_TONAL_BAND_ORDERS * turns, bins / _FINEST_FULL_SPLIT))[-1]
+    kept = min(int(highest_order * fastest) + 2, bins)
+    flat = spectrum * (1 / np.maximum(level, size / _TONE_LIMIT))
+    terms = [_envelope_terms(flat, split, kept) for split in splits]
+    flat = spectrum * (1 / np.maximum(level, size / float(_TONE_ORDERS * turns) ** 0.5))
+    terms.append(_envelope_terms(flat, tonal, kept))
     # The slow part of each envelope, and of the channels themselves, all at one low rate.
     points = fft.next_fast_len(2 * kept + 2, real=True)
     waves = fft.irfft(np.concatenate([*terms, spectrum[:, :kept]]), points, norm="forward")
@@ -70,12 +71,12 @@ def envelopes_of(
         turns = speed.turns[-1]
     power, step, averages = _welch(waves, turns, min(highest_order, kept / turns))
 
-    edges = plain + tonal
+    edges = [band for split in (*splits, tonal) for band in split]
     levels = [_rms(size[:, low:high]) * np.sqrt(2 * (high - low)) * scales for low, high in edges]
     bands = Bands(
         np.tile(np.arange(count), len(edges)),
         np.repeat(np.array(edges) / seconds, count, axis=0),
-        np.repeat(np.arange(len(edges)) >= len(plain), count),
+        np.repeat(np.arange(len(edges)) >= len(edges) - len(tonal), count),
         np.concatenate(levels),
     )
     return Envelopes(
@@ -98,32 +99,29 @@ def _spectrum(channels: Array) -> tuple[Array, Array]:
     return fft.rfft(scaled, norm="forward"), scales
 
 
-def _split(bins: int, narrowest: float) -> list[tuple[int, int]]:
-    """The whole range, then halves, quarters and so on, each overlapping the next by half."""
-    bands, split = [(0, bins)], 2
-    while split <= _FINEST_SPLIT and bins / split >= narrowest:
-        count = 2 * split - 1 if split <= _FINEST_FULL_SPLIT else _LOW_BANDS
-        starts = [place * bins // (2 * split) for place in range(count)]
-        bands += [(start, start + bins // split) for start in starts]
-        split *= 2
-    return bands
+def _splits(bins: int, narrowest: float) -> list[list[tuple[int, int]]]:
+    """The whole range, then its halves, quarters and so on, each overlapping the next by half."""
+    splits, parts = [[(0, bins)]], 2
+    while parts <= _FINEST_SPLIT and bins / parts >= narrowest:
+        count = 2 * parts - 1 if parts <= _FINEST_FULL_SPLIT else _LOW_BANDS
+        starts = [place * bins // (2 * parts) for place in range(count)]
+        splits.append([(start, start + bins // parts) for start in starts])
+        parts *= 2
+    return splits
 
 
-def _one_level_of(bands: list[tuple[int, int]], narrowest: float) -> list[tuple[int, int]]:
-    """Those of the finest split that covers the whole range in bands of at least this width."""
-    bins = bands[0][1]
-    wide = [high - low for low, high in bands if high - low >= bins // _FINEST_FULL_SPLIT]
-    width = min((width for width in wide if width >= narrowest), default=bins)
-    return [(low, high) for low, high in bands if high - low == width]
-
-
-def _envelope_terms(band: Array, kept: int) -> Array:
-    """The first `kept` Fourier terms of the envelope over its mean."""
-    points = fft.next_fast_len(max(band.shape[1], kept) + kept, real=True)
+def _envelope_terms(spectrum: Array, split: list[tuple[int, int]], kept: int) -> Array:
+    """The first `kept` Fourier terms of each band's envelope over its mean."""
+    width = split[0][1]
+    points = fft.next_fast_len(max(width, kept) + kept, real=True)
+    bands = np.zeros((len(split), len(spectrum), points), np.complex64)
+    for band, (low, high) in zip(bands, split, strict=True):
+        band[:, :width] = spectrum[:, low:high]
     # Not squared, so that one stray knock does not drown a thousand faint ones.
-    terms = fft.rfft(np.abs(fft.ifft(band, points, norm="forward")), norm="forward")[:, :kept]
+    envelopes = np.abs(fft.ifft(bands.reshape(-1, points), norm="forward", overwrite_x=True))
+    terms = fft.rfft(envelopes, norm="forward")[:, :kept]
     # A band that the flattening left silent counts as unmodulated.
-    terms /= np.maximum(terms[:, :1].real, 0.5 * np.sqrt(band.shape[1], dtype=np.float32))
+    terms = terms * (1 / np.maximum(terms[:, :1].real, 0.5 * width**0.5))
     terms[:, 0] = 0
     return terms
 

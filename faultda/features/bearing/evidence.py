@@ -13,7 +13,7 @@ from faultda.features.bearing.naming import weigh
 from faultda.features.bearing.pulses import Pulses
 from faultda.features.bearing.reference import Match, Reference, highest_order
 from faultda.features.bearing.signs import Sign, sideband_spacing, signs_of
-from faultda.features.bearing.survey import NothingToSee, Survey, mean_rpm, survey_of
+from faultda.features.bearing.survey import NothingToSee, Survey, mean_rpm, stretches_of, survey_of
 
 PART_NAMES = {"inner": "inner race", "outer": "outer race", "ball": "ball", "cage": "cage"}
 _POINTS = 600
@@ -58,9 +58,24 @@ def find_evidence(
 
     `speed` is in rpm and may be 3% off, or it is a tachometer's pulses. `orders` are those of
     `bearing_orders`. With the `healthy` reference of the same machine, shallower faults count.
+    Of a recording of millions of samples, the worst stretch is reported.
     """
     if not orders:
         raise InputError("bearing evidence needs the fault order of at least one part.")
+    each = (
+        _evidence(stretch, rate_hz, its_speed, orders, healthy)
+        for stretch, its_speed in stretches_of(samples, rate_hz, speed)
+    )
+    return max(each, key=lambda e: (bool(e.part), e.suspect, bool(e.spectrum), e.severity_db))
+
+
+def _evidence(
+    samples: Array,
+    rate_hz: float,
+    speed: float | Pulses,
+    orders: Mapping[str, float],
+    healthy: Reference | None,
+) -> Evidence:
     try:
         survey = survey_of(samples, rate_hz, speed, highest_order(orders))
     except NothingToSee as cause:

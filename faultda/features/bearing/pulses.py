@@ -60,6 +60,9 @@ class Pulses:
         """The mean speed."""
         return float(60 * self.turns[-1] / (self.times_s[-1] - self.times_s[0]))
 
+    def timed_from(self, start_s: float) -> Self:
+        return type(self)(self.times_s - start_s, self.per_turn)
+
     def within(self, start_s: float, stop_s: float) -> Self:
         """The pulses of one stretch, timed from its start."""
         inside = (self.times_s >= start_s) & (self.times_s <= stop_s)

@@ -14,7 +14,7 @@ from faultda.features.bearing.combs import HARMONICS, SEEN
 from faultda.features.bearing.envelopes import Bands
 from faultda.features.bearing.lines import SMEAR, Lines, between
 from faultda.features.bearing.pulses import Pulses
-from faultda.features.bearing.survey import NothingToSee, Survey, survey_of
+from faultda.features.bearing.survey import NothingToSee, Survey, stretches_of, survey_of
 
 #: Orders are kept on a logarithmic grid, which suits every speed and any slip.
 _LOWEST_ORDER, _HIGHEST_ORDER = 0.1, 80.0
@@ -90,8 +90,9 @@ def healthy_reference(
     grid = _LOWEST_ORDER * np.exp(SMEAR * np.arange(int(_cells(np.array(highest)))))
     summaries = []
     for samples, rate_hz, speed in recordings:
-        with suppress(NothingToSee):
-            summaries.append(_summary(survey_of(samples, rate_hz, speed, highest), grid))
+        for stretch, its_speed in stretches_of(samples, rate_hz, speed):
+            with suppress(NothingToSee):
+                summaries.append(_summary(survey_of(stretch, rate_hz, its_speed, highest), grid))
     if not summaries:
         raise InputError("no healthy recording is long enough to show a bearing's frequencies.")
 

@@ -59,7 +59,7 @@ def _comb(
 ) -> Sign:
     spectra = survey.spectra
     low, high = _range_of(part, orders, _SLIP if survey.speed_found else _SLIP + SPEED_ERROR)
-    combs = best_combs(spectra, lines, low, high, sideband_spacing(part, orders))
+    combs = best_combs(spectra, lines, low, high, sideband_spacing(part, orders), part == "ball")
     rows, teeth = np.arange(len(lines))[:, None], combs.orders[:, None] * HARMONICS
     floor = spectra.floor[rows, np.minimum(spectra.places(teeth), spectra.floor.shape[1] - 1)]
     severity = strength = np.maximum(combs.depths**2 / floor.sum(axis=1), 1)

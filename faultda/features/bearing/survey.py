@@ -1,5 +1,6 @@
 """All that is read off a recording before any bearing is considered."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -7,12 +8,15 @@ from numpy.typing import ArrayLike
 from scipy import fft
 
 from faultda.core.errors import InputError
+from faultda.core.numerics import Array
 from faultda.features.bearing.envelopes import Bands, envelopes_of
 from faultda.features.bearing.families import shaft_and_other_lines
 from faultda.features.bearing.lines import Lines, Spectra
 from faultda.features.bearing.pulses import Pulses
 
 _FEWEST_TURNS, _FEWEST_SAMPLES = 4, 256
+#: A survey takes 30 times the memory of its samples, so a long recording is read in stretches.
+_STRETCH_SAMPLES, _STRETCH_TURNS = 2**21, 128
 
 
 class NothingToSee(Exception):
@@ -29,12 +33,24 @@ class Survey(NamedTuple):
     speed_found: bool
 
 
+def stretches_of(
+    samples: ArrayLike, rate_hz: float, speed: float | Pulses
+) -> Iterator[tuple[Array, float | Pulses]]:
+    """Equal pieces of a recording, each with its speed. All but the longest make one piece."""
+    channels, rpm = np.atleast_2d(samples), mean_rpm(speed)
+    if not (0 < rate_hz < np.inf and 0 < rpm < np.inf):
+        raise InputError(f"the rate and the speed must be above 0, not {rate_hz} and {rpm}.")
+    longest = max(_STRETCH_SAMPLES / len(channels), _STRETCH_TURNS * 60 / rpm * rate_hz)
+    start = 0
+    for piece in np.array_split(channels, int(channels.shape[1] / longest) + 1, axis=1):
+        yield piece, speed.timed_from(start / rate_hz) if isinstance(speed, Pulses) else speed
+        start += piece.shape[1]
+
+
 def survey_of(
     samples: ArrayLike, rate_hz: float, speed: float | Pulses, highest_order: float
 ) -> Survey:
     channels, rpm = np.atleast_2d(samples), mean_rpm(speed)
-    if not (0 < rate_hz < np.inf and 0 < rpm < np.inf):
-        raise InputError(f"the rate and the speed must be above 0, not {rate_hz} and {rpm}.")
     if not np.isfinite(channels).all():
         raise InputError("the recording holds NaN or infinite values.")
     channels = channels[:, : fft.prev_fast_len(max(channels.shape[1], 1), real=True)]
