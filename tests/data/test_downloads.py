@@ -4,8 +4,11 @@ import hashlib
 import random
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from time import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -23,6 +26,11 @@ class Handler(BaseHTTPRequestHandler):
         fault = self.server.faults.pop(0) if self.server.faults else None
         start = int(self.headers.get("Range", "bytes=0-")[6:-1])
         self.server.starts.append(start)
+        if isinstance(fault, tuple):
+            self.send_response(fault[0])
+            self.send_header("Retry-After", fault[1])
+            self.end_headers()
+            return
         if isinstance(fault, int) or "python-requests" in self.headers["User-Agent"]:
             self.send_error(fault or 403)
             return
@@ -41,9 +49,9 @@ class Handler(BaseHTTPRequestHandler):
 def server(monkeypatch):
     monkeypatch.delenv("FAULTDA_OFFLINE")
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-    monkeypatch.setattr(download, "PAUSE_SECONDS", 0)
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.faults, server.starts = [], []
+        server.faults, server.starts, server.pauses = [], [], []
+        monkeypatch.setattr(download, "time", SimpleNamespace(sleep=server.pauses.append))
         server.url = f"http://127.0.0.1:{server.server_port}/a.mat"
         published = Download(server.url, len(CONTENT), SHA256)
         server.recording = Recording("a.mat", Path("data/a.mat"), "x", 1, download=published)
@@ -59,6 +67,22 @@ def test_a_download_survives(server, faults):
     server.faults = list(faults)
     ensure_present([server.recording])
     assert Path("data/a.mat").read_bytes() == CONTENT
+
+
+def test_a_server_that_limits_requests_is_waited_for(server):
+    in_two_minutes = formatdate(time() + 120, usegmt=True)
+    server.faults = [(429, "30"), (503, in_two_minutes), (403, "5"), (429, "soon"), *[429] * 8]
+    ensure_present([server.recording])
+    assert server.pauses[:6] == [30, pytest.approx(120, abs=30), 5, 8, 16, 32]
+    assert Path("data/a.mat").read_bytes() == CONTENT
+
+
+@pytest.mark.parametrize("faults", [[(429, "86400")], [429] * 99])
+def test_patience_has_an_end(server, faults):
+    server.faults = list(faults)
+    with pytest.raises(InputError, match=r"429.*try again later"):
+        ensure_present([server.recording])
+    assert sum(server.pauses) <= download.PATIENCE_SECONDS
 
 
 def test_many_cuts_are_resumed_and_not_restarted(server):

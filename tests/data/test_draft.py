@@ -2,7 +2,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from rigs import RATE_HZ, TONES_HZ, tone
+import pytest
+from readings import G, rows
+from rigs import RATE_HZ, TONES_HZ, run, scores, tone
 from scipy.io import savemat, wavfile
 
 
@@ -44,3 +46,49 @@ def test_the_rate_is_never_assumed_and_nothing_is_overwritten(cli):
     Path("manifest.csv").write_text("edited")
     assert "already exists" in cli("init", ".", status=2).stderr
     assert Path("manifest.csv").read_text() == "edited"
+
+
+def write_timed(kept):
+    for label in TONES_HZ:
+        Path(f"{label}.csv").write_text("time,a\n" + rows(kept / RATE_HZ, tone(label, 0)[kept]))
+
+
+def test_a_rate_from_a_time_axis_comes_with_its_source_and_its_gaps(cli):
+    write_timed(np.flatnonzero(np.arange(8000) % 800 < 600))
+    said = cli("init", ".").stderr
+    assert "8000 Hz, is from its time column, read as seconds" in said
+    assert "9 gap(s)" in said
+    cli("run", "experiment.yaml", "--trials", 1, "--methods", "MRMI")
+
+
+def test_gaps_that_leave_no_window_are_refused(cli):
+    write_timed(np.flatnonzero(np.arange(8000) % 40 < 30))
+    assert "30 samples at 8000 Hz between its 199 gaps" in cli("init", ".", status=2).stderr
+
+
+@pytest.mark.parametrize("shape", [(40, 200), (62, 128), (4, 2, 1000), (300,)])
+def test_the_drafted_window_fits_the_segments(shape, cli):
+    for label in TONES_HZ:
+        np.save(f"{label}.npy", np.resize(tone(label, 0), shape))
+    cli("init", ".", "--rate", RATE_HZ, *["--channel", 1] * (len(shape) == 3))
+    cli("run", "experiment.yaml", "--trials", 1)
+
+
+def test_nothing_is_drafted_that_a_run_would_refuse(cli):
+    for number, label in enumerate(TONES_HZ):
+        savemat(f"{label}.mat", {f"X{number}_DE": tone(label, 0), f"X{number}_FE": tone(label, 1)})
+    assert "(DE, FE). Choose one with --channel" in cli("init", ".", status=2).stderr
+    Path("copy.mat").write_bytes(Path("inner.mat").read_bytes())
+    assert "two labels" in cli("init", ".", "--channel", "DE", "--rate", 1e3, status=2).stderr
+    assert not Path("manifest.csv").exists()
+
+
+def test_a_manifest_may_leave_rates_to_the_files_and_give_units(rig):
+    plain = scores(run(rig | {"preprocess": ["fft"]}))
+    lines = ["file,label,load,unit"]
+    for label in TONES_HZ:
+        for load, (size, unit) in enumerate([(1, "g"), (G, "m/s²")]):
+            np.savez(f"{label}_{load}.npz", x=tone(label, load) * size, fs=RATE_HZ)
+            lines.append(f"{label}_{load}.npz,{label},{load},{unit}")
+    Path("rig.csv").write_text("\n".join(lines), encoding="cp1252")
+    assert scores(run(rig | {"preprocess": ["fft"]})) == plain

@@ -2,6 +2,7 @@ import unicodedata
 from pathlib import Path
 
 import pytest
+from openpyxl import Workbook
 
 from faultda import InputError
 from faultda.data.manifest import read_manifest
@@ -48,6 +49,33 @@ def test_forms_give_the_clean_catalog(form):
     ]
     for one in ("1", "1.0", " 1"):
         assert catalog.select({"load": [one]}) == [catalog.recordings[0]]
+
+
+def test_a_workbook_is_read_from_the_sheet_that_has_the_columns():
+    book = Workbook()
+    book.active.append(["Notes"])
+    sheet = book.create_sheet()
+    for row in (["Rig 3"], [None, "File", "Label", "Rate (Hz)", "Load"], [None, "a", 7, 12e3, 1.5]):
+        sheet.append(row)
+    book.save("m.xlsx")
+    [recording] = read_manifest(Path("m.xlsx")).select({"load": ["1.5"]})
+    assert (recording.name, recording.label, recording.rate_hz) == ("a", "7", 12000)
+
+
+def test_the_optional_columns():
+    catalog = read("file,label,unit,time,bearing\na,Healthy,g,2026-03-01,6205\nb,worn,,,K001\n")
+    first, second = catalog.recordings
+    assert (first.rate_hz, first.unit, first.time) == (0, "g", "2026-03-01")
+    assert (first.fault_orders["inner"], second.fault_orders) == (5.415, {})
+    assert catalog.healthy == ("Healthy",)
+    assert "K001" in catalog.notices[0]
+
+
+def test_a_folder_is_listed_once_however_many_files_are_missing(monkeypatch):
+    listed, glob = [], Path.glob
+    monkeypatch.setattr(Path, "glob", lambda *given: listed.append(given) or glob(*given))
+    read("file,label\n" + "".join(f"RUN/{number}.npy,a\n" for number in range(500)))
+    assert len(listed) == 2
 
 
 def test_labels_that_differ_in_case_are_one_but_numbers_stay_text():

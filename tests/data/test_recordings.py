@@ -3,6 +3,7 @@
 import io
 import zipfile
 from pathlib import Path
+from unittest import mock
 
 import h5py
 import numpy as np
@@ -10,39 +11,23 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
+from readings import OTHER, TIME, X, assert_clean, commas, read, read_text, rows
 from scipy.io import savemat, wavfile
 
 from faultda import InputError
 from faultda.core import limits
-from faultda.data.catalog import Recording
-from faultda.data.delimited.table import read_table
-from faultda.data.signals import Signal, load_signals
+from faultda.data.delimited import table
+from faultda.data.signals import Signal
 
-X, OTHER = np.random.default_rng(0).normal(size=(2, 600)).round(5)
-TIME = np.arange(600) / 1000
 PREAMBLE = "Logger 3000, v2.1\nDate: 2026-03-01 10:00\nRate,1000\n1000\nGain; 1,5\n\n"
 
 
-def rows(*columns, sep=",", end="\n"):
-    return "".join(sep.join(map(str, row)) + end for row in zip(*columns, strict=True))
-
-
-def commas(text):
-    return text.replace(".", ",")
-
-
 def load(name, channel=None, rate_hz=1000, notify=print):
-    recording = Recording(name, Path(name), "x", rate_hz, channels=(channel,) if channel else ())
-    return load_signals([recording], notify)[recording].samples[0]
+    return read(name, channel, rate_hz, notify)
 
 
 def load_text(text, channel=None):
-    Path("x.csv").write_bytes(text if isinstance(text, bytes) else text.encode())
-    return load("x.csv", channel)
-
-
-def assert_clean(samples, expected=X):
-    assert_allclose(samples, expected - expected.mean(), atol=1e-6)
+    return read_text(text, channel, rate_hz=1000)
 
 
 FORMS = {
@@ -95,6 +80,14 @@ FORMS = {
     "constant conditions": "accel,rpm,label\n" + rows(X, [1797] * 600, [2] * 600),
     "no first time": "time,accel\n" + rows(["", *TIME[1:]], X),
     "clock and decimal commas, spaces": rows(["10:00:00"] * 600, map(commas, map(str, X)), sep=" "),
+    "a remark beside the first sample": rows(TIME, X).replace("\n", ",first run\n", 1),
+    "a remark beside a lone first sample": rows(X).replace("\n", ",first run\n", 1),
+    "a comment after the first sample": "t,a\n" + rows(TIME, X).replace("\n", " # start\n", 1),
+    "a comment among the samples": rows(TIME[:3], X[:3]) + "# pause\n" + rows(TIME[3:], X[3:]),
+    "an odd first time": "time,accel\n" + rows(["start", *TIME[1:]], X),
+    "an odd first time, no header": rows(["start", *TIME[1:]], X),
+    "a long preamble": "Setting,1\n" * 990 + "time,accel\n" + rows(TIME, X),
+    "an unclosed quote in a label": rows(TIME, X, ["a"] * 300 + ['"b'] + ["a"] * 299),
     "typographic minus": rows(X).replace("-", "−"),
 }
 
@@ -119,7 +112,7 @@ def test_any_mix_of_forms(sep, end, header, preamble, decimal_comma, trailing, c
     text = PREAMBLE * preamble + (sep.join(columns) + end) * header
     text += commas(body) if decimal_comma and sep != "," else body
     channel = "accel" if header else str(columns.index("accel") + 1)
-    assert_allclose(read_table(io.StringIO(text, None)).channel(channel).values, X)
+    assert_allclose(table.read_table(io.StringIO(text, None)).channel(channel).values, X)
 
 
 @pytest.mark.parametrize("channel", ["Accel (g)", "accel", "3", "3.0"])
@@ -149,9 +142,9 @@ def test_a_number_means_the_column_of_a_matrix_whatever_else_the_file_holds():
 
 def test_whole_numbers_in_two_columns_are_not_decimal_commas():
     counts = (X * 1000).astype(int)
-    assert_clean(load_text(rows(range(600), counts + 5000)) / 1000, counts / 1000)
+    assert_allclose(load_text(rows(range(600), counts + 5000)).samples[0], counts - counts.mean())
     coarse_clock = "Logger started\n" + rows(np.arange(600) // 5, counts + 5000)
-    assert_clean(load_text(coarse_clock) / 1000, counts / 1000)
+    assert_allclose(load_text(coarse_clock).samples[0], counts - counts.mean())
 
 
 def with_cell(row, cell):
@@ -173,6 +166,8 @@ def with_cell(row, cell):
         (with_cell(2, "ERR"), "sample 3 is 'ERR'"),
         ("time,accel\n" + with_cell(0, ""), "sample 1 is empty"),
         ("time,accel\n" + with_cell(0, "#DIV/0!"), "sample 1 is '#DIV/0!'"),
+        (with_cell(0, "overload"), "sample 1 is 'overload'"),
+        (rows([X[0], "overload", *X[1:]]), "sample 2 is 'overload'"),
         ("accel\nn/a\n" + rows(X), "sample 1 is 'n/a'"),
         ("Rate\n1000\n" + rows(X), "1000, is far outside"),
         (rows([f"({-x})" if x < 0 else x for x in X]), r"'\(0\.\d+\)'"),
@@ -195,6 +190,17 @@ def with_cell(row, cell):
 def test_bad_text_names_the_file_and_the_cause(text, message):
     with pytest.raises(InputError, match=rf"x\.csv: .*{message}"):
         load_text(text)
+
+
+@given(row=st.integers(0, 5999), cell=st.sampled_from(["ERR", "", "1e", "0.1 g"]))
+def test_a_flaw_is_found_in_any_block(row, cell):
+    cells = [*np.tile(X, 10)]
+    cells[row] = cell
+    text = "a,b,c\n" + rows(np.tile(OTHER, 10), cells, np.tile(X, 10))
+    with mock.patch.object(table, "BLOCK", 50_000):
+        contents = table.read_table(io.StringIO(text))
+    assert f"sample {row + 1} is" in contents.channel("b").flaw
+    assert_allclose(contents.channel("c").values, np.tile(X, 10))
 
 
 def test_a_time_column_is_never_the_signal():
