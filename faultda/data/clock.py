@@ -75,10 +75,11 @@ def _only_rounded(steps: Array, usual: float) -> bool:
     """Steps of 1, 1, 1, 2 in the stamps' last digit are a step of 1.25, with nothing missing."""
     last_digit = math.isclose(usual, 10 ** round(math.log10(usual)), rel_tol=0.01)
     doubles = np.flatnonzero(np.abs(steps - 2 * usual) < usual / 2)
-    if not last_digit or len(doubles) < 8:
+    if not last_digit or len(doubles) < 16:
         return False
-    closest, furthest = np.quantile(np.diff(doubles), [0.05, 0.95], method="nearest")
-    return bool(furthest - closest <= 1)
+    # Rounding comes at even distances, and lost samples do not.
+    closest, furthest = np.quantile(doubles[8:] - doubles[:-8], [0.1, 0.9], method="nearest")
+    return bool(furthest - closest <= 2)
 
 
 def _roundest(rate: float, relative_error: float) -> tuple[int, float]:

@@ -67,12 +67,12 @@ def _clock_rate(axis: Column, clock: Clock, stated: Rate | None) -> Rate | None:
     source = "its time column"
     if quantity == "s":
         doubt = clock.doubt and f", which {clock.doubt}"
-        return Rate(clock.rate / seconds, source + doubt, sure=not doubt)
+        return Rate(round(clock.rate / seconds, 6), source + doubt, sure=not doubt)
     if axis.is_named(TIME_NAME):
         if unit := epoch_unit(float(axis.values[-1])):
-            return Rate(clock.rate / unit, f"{source}, read as Unix time", sure=False)
+            return Rate(round(clock.rate / unit, 6), f"{source}, read as Unix time", sure=False)
         if stated and any(stated.agrees_with(clock.rate * 1000**k) for k in range(4)):
             return stated
-    if not quantity and SLOWEST_HZ < clock.rate < _FASTEST_HZ:
+    if (not quantity or axis.is_named(TIME_NAME)) and SLOWEST_HZ < clock.rate < _FASTEST_HZ:
         return Rate(clock.rate, f"{source}, read as seconds", sure=False)
     return None

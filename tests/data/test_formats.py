@@ -149,7 +149,7 @@ def lvm(x_columns="One", starts=(0,), sep="\t"):
         for place in part:
             time = "" if x_columns == "No" else TIME[place - part[0]]
             cells = [time, OTHER[place], *[time] * bool(second), X[place] * G]
-            lines.append("\t".join(map(str, cells + ["17"] * (place == 0))))
+            lines.append("\t".join(map(str, cells + ["17"] * int(place == 0))))
     return "\r\n".join(lines).replace("\t", sep)
 
 
@@ -187,7 +187,7 @@ def test_a_wrong_type_is_noticed(dtype, message):
 COUNTS = np.round(X * 5000)
 
 
-def wav(kind, promised=2 * len(X)):
+def wav(kind, promised=2 * X.size):
     order = ">" if kind == b"RIFX" else "<"
     chunks = struct.pack(f"{order}4sIHHIIHH", b"fmt ", 16, 1, 1, 1000, 2000, 2, 16)
     whole = min(promised + 36, 2**32 - 1)

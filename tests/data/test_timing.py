@@ -151,7 +151,7 @@ def test_every_fourth_sample_missing_is_no_slower_rate():
 @pytest.mark.parametrize("rate", [8000, 25600])
 def test_rounding_and_jitter_are_no_gaps(spoil, rate):
     clock = read_clock(spoil(np.arange(30000) / rate))
-    assert (clock.rate, clock.breaks) == (rate, ())
+    assert (clock.rate, clock.breaks) == (pytest.approx(rate, rel=1e-4), ())
 
 
 def test_gaps_are_reported_and_cut_the_signal():

@@ -14,8 +14,8 @@ from faultda.data.units import standard, stated_unit, unit_in_name
 _HEADER_LINES = 3  # the row of names is among so many above the samples
 _OTHER_UNIT = re.compile(r"[(\[].*[)\]]|-|")
 _LEGEND = re.compile(
-    r"[#%\s]*(legend|(channel|signal|column)[ _]?(name|title|label)?s?|names?|titles?|kanal|通道)"
-    r"\s*[:=]?\t([^\t]+)",
+    r"[#%\s]*(legend|(channel|signal|column)[ _]?(name|title|label)?s?|names?|kanal|通道)"
+    r"\s*[:=]?[\t;]([^\t;]+)[\t;]*",
     re.IGNORECASE,
 )
 
@@ -40,7 +40,7 @@ def headings(top: Sequence[str], layout: Layout) -> list[Heading]:
     found = []
     for place in range(layout.width):
         said = [_about(place, *pair, layout) for pair in zip(above, rows, strict=True)]
-        legend = [m[4] for s in said if (m := _LEGEND.fullmatch(s)) and not is_number(m[4])][:1]
+        legend = [m[4] for s in said if (m := _LEGEND.fullmatch(s)) and not is_number(m[4])][-1:]
         known = [names[place], *legend] if exact else [*legend, names[place]]
         own = tuple(dict.fromkeys(filter(None, known)))
         name = own[0] if own else str(place + 1)
@@ -95,11 +95,13 @@ def _about(place: int, line: str, row: list[str], layout: Layout) -> str:
     """A line as it bears on one column: of a key with a value for each, the key and its value."""
     values = row[1:]
     skipped = layout.width - len(values)  # a time column often has no value
-    if values and skipped in (0, 1) and len(set(map(is_number, values))) == 1:
+    if len(values) > 1 and skipped in (0, 1) and len(set(map(is_number, values))) == 1:
         return f"{row[0]}\t{values[place - skipped]}" if place >= skipped else ""
     return _unsplit(line, layout)
 
 
 def _unsplit(line: str, layout: Layout) -> str:
     """With commas between cells told apart from those within a number."""
-    return re.sub(r",(?!\d{3} )", "\t", line) if layout.dialect.separator == "," else line
+    key = line.partition(",")[0]
+    in_cells = layout.dialect.separator == "," and not re.search(r"[;:=\t]\s*\d", key)
+    return line.replace(",", "\t") if in_cells else line
