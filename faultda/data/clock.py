@@ -9,6 +9,7 @@ from faultda.core.numerics import Array
 
 #: Seconds since 1970 for the years 2001 to 2096; a thousand times as much counts milliseconds.
 _EPOCH_SECONDS = (1e9, 4e9)
+_PIECE = 2**20  # stamps looked at together, which bounds the memory
 
 
 class Clock(NamedTuple):
@@ -17,11 +18,34 @@ class Clock(NamedTuple):
     doubt: str = ""  #: why the rate may be wrong
 
 
+class _Piece(NamedTuple):
+    steps: int  #: from sample to sample, without those across a gap
+    span: float  #: their time
+    wobble: float  #: how far a step may be off
+    breaks: tuple[int, ...] = ()
+    lost: float = 0.0  #: the time in gaps
+    coarse: bool = False
+
+
 def read_clock(stamps: Array) -> Clock | None:
     """None if the stamps do not advance."""
-    resolution = float(np.spacing(np.nanmax(stamps))) if stamps.dtype.kind == "f" else 0.0
-    stamps = stamps.astype(np.float64, copy=False)
-    return _even(stamps) or _uneven(stamps, abs(resolution))
+    starts = range(0, len(stamps) - 1, _PIECE)
+    pieces = [_piece(stamps[start : start + _PIECE + 1], start) for start in starts]
+    steps, span = sum(piece.steps for piece in pieces), sum(piece.span for piece in pieces)
+    if span <= 0:
+        return None
+    breaks = tuple(start for piece in pieces for start in piece.breaks)
+    error = max(piece.wobble for piece in pieces) * math.sqrt(len(breaks) + 1) / span
+    digits, rate = _roundest(steps / span, error)
+    # linspace(0, duration, n) is a common way to write an axis, and is one step too long.
+    other_digits, other = _roundest((steps + 1) / span, error)
+    if not breaks and other_digits <= min(3, digits - 2):
+        rate = other
+    # Stamps of when rows were written, in bursts, look like this too.
+    if sum(piece.lost for piece in pieces) > span:
+        return Clock(rate, breaks, "is more gap than recording")
+    coarse = any(piece.coarse for piece in pieces)
+    return Clock(rate, breaks, "is too coarse to show a missing sample" if coarse else "")
 
 
 def epoch_unit(stamp: float) -> float | None:
@@ -30,45 +54,31 @@ def epoch_unit(stamp: float) -> float | None:
     return next((unit for unit in (1, 1e-3, 1e-6, 1e-9) if low < stamp * unit < high), None)
 
 
-def _even(stamps: Array) -> Clock | None:
-    steps = np.diff(stamps)
-    shortest, longest, span = steps.min(), steps.max(), float(stamps[-1] - stamps[0])
-    if not 0 < longest < 1.4 * shortest:
-        return None
-    error = float(longest - shortest) / span
-    digits, rate = _roundest(len(steps) / span, error)
-    # linspace(0, duration, n) is a common way to write an axis, and is one step too long.
-    other_digits, other = _roundest(len(stamps) / span, error)
-    return Clock(other if other_digits <= min(3, digits - 2) else rate, ())
+def _piece(stamps: Array, start: int) -> _Piece:
+    steps = np.diff(stamps.astype(np.float64, copy=False))
+    shortest, longest = float(steps.min()), float(steps.max())
+    if 0 < longest < 1.4 * shortest:
+        return _Piece(len(steps), float(stamps[-1]) - float(stamps[0]), longest - shortest)
 
-
-def _uneven(stamps: Array, resolution: float) -> Clock | None:
-    moves = np.isfinite(stamps)
-    moves[1:] &= stamps[1:] != stamps[:-1]
-    ticks = np.flatnonzero(moves)
-    repeats = len(ticks) < 0.99 * len(stamps)
-    ticks = ticks[int(repeats) :]  # the recording may start part-way through a tick
-    counts, steps = np.diff(ticks), np.diff(stamps[ticks])
+    moves = np.isfinite(stamps) & np.r_[True, steps != 0]
+    repeats = np.count_nonzero(moves) < 0.99 * len(stamps)
+    ticks = np.flatnonzero(moves)[int(repeats) :]  # a piece may start part-way through a tick
+    counts, steps = np.diff(ticks), np.diff(stamps[ticks].astype(np.float64))
     forward = (steps / counts)[steps > 0]
     if len(forward) < 2:
-        return None
+        return _Piece(0, 0.0, 0.0)
     # Gaps only lengthen steps, so the short side of the usual step shows the clock's own jitter.
-    short, usual = np.quantile(forward, [0.01, 0.4], method="lower", overwrite_input=True)
+    short, usual = np.quantile(forward, [0.01, 0.4], method="lower")
+    resolution = np.spacing(np.abs(stamps[ticks]).max()) if stamps.dtype.kind == "f" else 0
     slack = max(usual / 2, 3 * (usual - short), 2 * resolution)
-    coarse = repeats or _only_rounded(steps, usual)
+    coarse = bool(repeats or _only_rounded(steps, usual))
     gaps = (steps < -slack) | (steps > (usual + slack) * (counts + coarse))
-    starts = np.union1d(ticks[1:][gaps], ticks[:-1][gaps & (counts > 1)])
-    lost = steps[gaps & (steps > 0)].sum()
+    breaks = start + np.union1d(ticks[1:][gaps], ticks[:-1][gaps & (counts > 1)])
+    lost = float(steps[gaps & (steps > 0)].sum())
     counts, steps = counts[~gaps], steps[~gaps]
-    span = float(steps.sum())
-    if span <= 0:
-        return None
-    rate = counts.sum() / span
-    error = np.abs(steps - counts / rate).max() * math.sqrt(gaps.sum() + 1) / span
-    doubt = "is too coarse to show a missing sample" if coarse else ""
-    # Stamps of when rows were written, in bursts, look like this too.
-    doubt = "is more gap than recording" if lost > span else doubt
-    return Clock(_roundest(rate, error)[1], tuple(starts.tolist()), doubt)
+    count, span = int(counts.sum()), float(steps.sum())
+    wobble = float(np.abs(steps - counts * span / count).max())
+    return _Piece(count, span, wobble, tuple(breaks.tolist()), lost, coarse)
 
 
 def _only_rounded(steps: Array, usual: float) -> bool:

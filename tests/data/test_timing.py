@@ -133,6 +133,12 @@ def test_gaps_and_restarts_leave_the_true_step(rate, lost, restart, start):
     assert clock.breaks == tuple(np.flatnonzero(np.diff(counts) != 1) + 1)
 
 
+def test_a_long_axis_is_read_in_pieces(monkeypatch):
+    monkeypatch.setattr("faultda.data.clock._PIECE", 100)
+    stamps = np.delete(np.arange(1003), [100, 250]) / 4000
+    assert read_clock(stamps) == (4000, (100, 249), "")
+
+
 def test_every_fourth_sample_missing_is_no_slower_rate():
     clock = read_clock(np.delete(np.arange(4000), slice(3, None, 4)) / 4000)
     assert (clock.rate, len(clock.breaks)) == (4000, 999)

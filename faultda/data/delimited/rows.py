@@ -4,7 +4,9 @@ import contextlib
 import math
 import re
 from array import array
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -45,17 +47,14 @@ class Rows:
         self.count = 0
         self.repeated_headers: list[int] = []
 
-    def add(self, block: str) -> None:
-        """`block` is whole lines."""
-        if self._add_clean(block := plain(block)):
-            return
-        middle = block.rfind("\n", 0, len(block) // 2) + 1
-        if middle and len(block) > _SMALL_BLOCK:
-            self.add(block[:middle])
-            self.add(block[middle:])
-        else:
-            for line in block.split("\n"):
-                self._add_line(line)
+    def add(self, blocks: Iterable[str]) -> None:
+        """Each block is whole lines. One is parsed while the next is read and the last stored."""
+        with ThreadPoolExecutor(1) as parser:
+            parsing = (
+                (b, parser.submit(_clean_columns, b, self._layout)) for b in map(plain, blocks)
+            )
+            for (block, parsed), _ in pairwise(chain(parsing, [None])):  # type: ignore[misc]
+                self._add_block(block, parsed.result())
 
     def columns(self) -> dict[int, tuple[Array, str]]:
         """By place: the values, and why they cannot be used. A column may end before the others."""
@@ -74,26 +73,25 @@ class Rows:
                 found[place] = np.frombuffer(values)[:end], flaw
         return found
 
-    def _add_clean(self, block: str) -> bool:
-        try:
-            table = _parse(block, self._layout)
-            clocks = {p: _seconds(table[str(p)]) for p in self._layout.clocks}
-        except pa.ArrowInvalid:
-            return False
-        columns = {place: clocks.get(place) or table[str(place)] for place in self._values}
-        # An unclosed quote in a column of words would swallow the rows after it.
-        swallowed = '"' in block and len(table) != block.strip().count("\n") + 1
-        if swallowed or any(column.null_count for column in columns.values()):
-            return False
+    def _add_block(self, block: str, columns: dict[int, Any] | None) -> None:
+        if columns is not None:
+            self._add_columns(columns)
+        elif len(block) > _SMALL_BLOCK and (middle := block.rfind("\n", 0, len(block) // 2) + 1):
+            for half in (block[:middle], block[middle:]):
+                self._add_block(half, _clean_columns(half, self._layout))
+        else:
+            for line in block.split("\n"):
+                self._add_line(line)
+
+    def _add_columns(self, columns: dict[int, Any]) -> None:
         for place, column in columns.items():
             for chunk in filter(len, column.chunks):
                 # Through the buffer, because `to_numpy` imports pandas.
                 numbers = np.frombuffer(chunk.buffers()[1], "d", len(chunk), 8 * chunk.offset)
                 self._values[place].frombytes(numbers.data.cast("B"))
-        if len(table):
-            self.count = self._samples = self.count + len(table)
+        if added := max(map(len, columns.values())):
+            self.count = self._samples = self.count + added
             self._ends = dict.fromkeys(self._values, self.count)
-        return True
 
     def _add_line(self, line: str) -> None:
         layout, stripped = self._layout, line.strip()
@@ -129,6 +127,19 @@ class Rows:
                 return as_float(cell)
         self._flaws.setdefault(place, (self.count, cell))
         return math.nan
+
+
+def _clean_columns(block: str, layout: Layout) -> dict[int, Any] | None:
+    """None unless every line is a whole row of samples."""
+    try:
+        table = _parse(block, layout)
+        columns = {place: table[str(place)] for place in layout.numeric}
+        columns |= {place: _seconds(table[str(place)]) for place in layout.clocks}
+    except pa.ArrowInvalid:
+        return None
+    # An unclosed quote in a column of words would swallow the rows after it.
+    swallowed = '"' in block and len(table) != block.strip().count("\n") + 1
+    return None if swallowed or any(column.null_count for column in columns.values()) else columns
 
 
 def _parse(block: str, layout: Layout) -> Any:

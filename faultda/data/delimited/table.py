@@ -34,9 +34,8 @@ def read_table(text: TextIO) -> Contents:
         return _read_long_lines(chain(top, map(plain, text)), dialect)
     layout = find_layout(top)
     rows = Rows(layout, top[: layout.first_row])
-    rows.add("".join(top[layout.first_row :]))
-    while block := text.read(BLOCK) + text.readline():
-        rows.add(block)
+    rest = iter(lambda: text.read(BLOCK) + text.readline(), "")
+    rows.add(chain(["".join(top[layout.first_row :]) + next(rest, "")], rest))
     columns, found = [], headings(top, layout)
     for place, (values, flaw) in rows.columns().items():
         heading, clock = found[place], place in layout.clocks
@@ -115,16 +114,19 @@ def _long_line(line: str, dialect: Dialect, named: bool) -> Array:
     if named:
         line = re.split(separator, line.lstrip(" "), maxsplit=1)[1]
     rows = Rows(Layout(Dialect(";", dialect.decimal), 1, (0,)))
-    for piece in _pieces(line, dialect.separator):
-        if dialect.separator == WHITESPACE:
-            piece = "\n".join(piece.split())
-        elif dialect.separator * 2 in piece.rstrip(dialect.separator + "\n"):
-            raise InputError("a sample is empty.")
-        rows.add(piece.replace(dialect.separator, "\n"))
+    rows.add(_as_lines(piece, dialect.separator) for piece in _pieces(line, dialect.separator))
     values, flaw = rows.columns()[0]
     if flaw:
         raise InputError(flaw)
     return values
+
+
+def _as_lines(piece: str, separator: str) -> str:
+    if separator == WHITESPACE:
+        return "\n".join(piece.split())
+    if separator * 2 in piece.rstrip(separator + "\n"):
+        raise InputError("a sample is empty.")
+    return piece.replace(separator, "\n")
 
 
 def _pieces(line: str, separator: str) -> Iterator[str]:
@@ -153,14 +155,18 @@ def _stray_start(values: Array) -> str:
 
 def _thousands_marks(values: Array) -> str:
     """Counts such as 37, 950 and 3,014: the marked ones read as decimals of at least 1."""
-    for some in (values[:_GLANCE], values):
-        whole = some == np.round(some)
-        marked = np.abs(some[~whole])
+    largest_whole, largest_marked = 0.0, 0.0
+    for start in range(0, len(values), 16 * _GLANCE):
+        sizes = np.abs(values[start : start + 16 * _GLANCE])
+        whole = sizes == np.round(sizes)
+        marked = sizes[~whole]
         if (marked < 1).any() or not np.allclose(marked, marked.round(3), rtol=0, atol=1e-9):
             return ""
-    if not len(marked) or np.abs(values).max(initial=0, where=whole) < 2 * marked.max():
+        largest_whole = sizes.max(initial=largest_whole, where=whole)
+        largest_marked = marked.max(initial=largest_marked)
+    if not largest_marked or largest_whole < 2 * largest_marked:
         return ""
     return (
-        f"{marked[0]:.3f} among larger whole numbers is ambiguous: does its mark separate "
+        f"{largest_marked:.3f} among larger whole numbers is ambiguous: does its mark separate "
         "thousands? Save the file without thousands separators."
     )

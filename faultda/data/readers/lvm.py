@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import groupby, islice, pairwise
+from itertools import chain, groupby, islice, pairwise
 from pathlib import Path
 from typing import TextIO
 
@@ -90,9 +90,7 @@ def _samples(
     cells = dialect.split(block.partition("\n")[0])
     filled = tuple(place for place in range(width) if _is_filled(place, cells, header))
     rows = Rows(Layout(dialect, width, filled), remarks=True)
-    while block:
-        rows.add(block)
-        block = "".join(islice(lines, _BLOCK_LINES))
+    rows.add(chain([block], iter(lambda: "".join(islice(lines, _BLOCK_LINES)), "")))
     return rows.columns()
 
 
