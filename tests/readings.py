@@ -33,6 +33,6 @@ def read_text(text, channel=None, name="x.csv", **options):
     return read(name, channel, **options)
 
 
-def assert_clean(signal, expected=X, rate_hz=1000):
-    assert_allclose(signal.samples[0], expected - expected.mean(), atol=1e-6)
+def assert_clean(signal, expected=X, rate_hz=1000, atol=1e-6):
+    assert_allclose(signal.samples[0], expected - expected.mean(), atol=atol)
     assert signal.rate_hz == rate_hz

@@ -109,6 +109,7 @@ def test_segments_by_channels(order):
     [
         ("t,a (m/s²)", G, "g"),
         ("t,a [m/s^2]", G, "g"),
+        ("t,a (m/s2)\ns,-", G, "g"),
         ("t,a_mps2", G, "g"),
         ("t,a (mg)", 1000, "g"),
         ("t,a\ns,m s-2", G, "g"),
@@ -138,3 +139,9 @@ def test_a_converted_recording_beside_one_without_a_unit_is_reported():
     both = [Recording(n, Path("x.npy"), "x", 1, unit=u) for n, u in (("a", "m/s²"), ("b", ""))]
     load_signals(both, notices.append)
     assert "a was converted from m/s², but b states no unit" in notices[0]
+
+
+def test_a_numbered_header_under_a_title_above_whole_numbers():
+    counts = (X * 1000).astype(int)
+    signal = read_text("Rig,A,B\ntime,101,102\n" + rows(TIME, counts[::-1], counts), "102")
+    assert_clean(signal, counts, atol=1e-3)

@@ -8,7 +8,7 @@ from unittest import mock
 import h5py
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from readings import OTHER, TIME, X, assert_clean, commas, read, read_text, rows
@@ -201,6 +201,28 @@ def test_a_flaw_is_found_in_any_block(row, cell):
         contents = table.read_table(io.StringIO(text))
     assert f"sample {row + 1} is" in contents.channel("b").flaw
     assert_allclose(contents.channel("c").values, np.tile(X, 10))
+
+
+@settings(max_examples=200)
+@given(
+    sep=st.sampled_from([",", ";", "\t"]),
+    header=st.booleans(),
+    columns=st.lists(st.sampled_from(["time", "accel", "counts"]), min_size=2, unique=True),
+    row=st.integers(0, 10),
+    place=st.integers(0, 1),
+    cell=st.sampled_from(["", "overload", "1.138,88", "#N/A", "0.5-", "12 mV"]),
+)
+def test_an_odd_cell_near_the_top_costs_no_row(sep, header, columns, row, place, cell):
+    data = {"time": TIME, "accel": X, "counts": (OTHER * 1000).astype(int)}
+    cells = [
+        [str(value) if sep == "," else commas(str(value)) for value in data[c]] for c in columns
+    ]
+    cells[place][row] = f'"{cell}"' if sep in cell else cell
+    text = (sep.join(columns) + "\n") * header + rows(*cells, sep=sep)
+    # With no header, a word and a whole number in the first line are a setting.
+    assume(header or row or place or columns[1:] != ["counts"])
+    whole = table.read_table(io.StringIO(text)).columns[1 - place]
+    assert_allclose(whole.values, data[columns[1 - place]])
 
 
 def test_a_time_column_is_never_the_signal():

@@ -9,7 +9,7 @@ from faultda.core.errors import InputError
 
 WHITESPACE = " "
 _SEPARATORS = (";", "\t", "|", ",", WHITESPACE)
-NUMBER = re.compile(r"[-+]?((\d+\.?\d*|\d*[.,]\d+)(e[-+]?\d+)?|nan|inf|infinity)", re.IGNORECASE)
+NUMBER = re.compile(r"[-+]?((\d*[.,]\d+|\d+\.?)(e[-+]?\d+)?|nan|inf|infinity)", re.IGNORECASE)
 #: The time of day at the end of a timestamp or a duration. Its groups are RE2's too.
 CLOCK = r"(?:(?P<h>\d+):)?(?P<m>\d+):(?P<s>\d\d(?:[.,]\d+)?)\s*(?:[AP]M|Z|[-+]\d\d:?\d\d)?$"
 _COMMENT = re.compile(r"(?<=[\d,;])\s*#\s.*|(?<=\d)\s+#[^\W\d_A-Z].*")

@@ -70,8 +70,10 @@ def _header(rows: list[list[str]], width: int) -> tuple[list[str], list[str], bo
             continue
         is_unit = [bool(standard(cell) or _OTHER_UNIT.fullmatch(cell)) for cell in cells]
         if all(is_unit) or (any(is_unit) and all(cells) and _is_under_names(row, rows)):
-            units = [cell.strip("()[]") for cell in cells]
-        elif not any(map(is_number, row)):
+            units = [cell.strip("()[]-") for cell in cells]
+        elif not any(map(is_number, row)) or (
+            TIME_NAME.fullmatch(folded(row[0])) and _is_numbered_header(cells)
+        ):
             return cells, units, len(row) == width
         elif not any(names) and _is_numbered_header(cells):
             names, exact = cells, True

@@ -12,6 +12,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from faultda.core.errors import InputError
+from faultda.core.names import folded
+from faultda.data.columns import TIME_NAME
 from faultda.data.delimited.dialect import (
     CLOCK,
     NUMBER,
@@ -45,14 +47,13 @@ class _Likeness:
     highest: float
     decimals: frozenset[int]
 
-    def allows(self, cell: str, leading: bool) -> bool:
-        """A setting starts with its name, so any other than a leading cell needs its decimals."""
-        if not (match := NUMBER.match(cell)):
-            return False
-        if leading and match[0] == cell:
-            return self.lowest <= as_float(cell) <= self.highest
-        decimals = _decimals(match[0])
-        return decimals in self.decimals - {0} and self.allows(match[0], leading=True)
+    def allows(self, cell: str) -> bool:
+        """Whether the cell starts with a number in range, written with the column's decimals."""
+        match = NUMBER.match(cell)
+        return bool(match and self.holds(match[0]) and _decimals(match[0]) in self.decimals)
+
+    def holds(self, cell: str) -> bool:
+        return is_number(cell) and self.lowest <= as_float(cell) <= self.highest
 
 
 def find_layout(top: Sequence[str]) -> Layout:
@@ -71,7 +72,7 @@ def find_layout(top: Sequence[str]) -> Layout:
     start = None
     for position, (_, line) in enumerate(filled):
         rows.append(dialect.split(line))
-        if _is_sample(rows[-1], width, columns):
+        if _is_sample(rows, width, columns):
             start = position if start is None else start
         elif start is not None and not _is_among_samples(rows, start, columns):
             start = None
@@ -107,29 +108,35 @@ def _likeness(cells: list[str]) -> _Likeness:
     return _Likeness(lowest - reach, highest + reach, frozenset(map(_decimals, cells)))
 
 
-def _is_sample(row: list[str], width: int, columns: dict[int, _Likeness]) -> bool:
+def _is_sample(rows: list[list[str]], width: int, columns: dict[int, _Likeness]) -> bool:
+    """Of the last row. A setting such as `Gain,2` is a name and a whole number, so that counts
+    only where samples are due: under another sample, or under a full row of names."""
+    row, above = rows[-1], rows[-2] if len(rows) > 1 else []
     cells = {place: row[place] for place in columns if place < len(row)}
     too_wide = any(map(is_number, row[width:]))
-    if any(columns[p].allows(cell, p == 0 and not too_wide) for p, cell in cells.items()):
+    due = len(above) == len(row) == width > 1 and len(set(map(is_number, above))) == 1
+    due = due and not TIME_NAME.fullmatch(folded(row[0]))
+    alike = [p for p, cell in cells.items() if columns[p].allows(cell)]
+    if any(_decimals(cells[p]) or (due and columns[p].decimals == {0}) for p in alike):
+        return True
+    if 0 in columns and columns[0].holds(row[0] if row else "") and not too_wide:
         return True
     wordless = all(is_number(cell) or _MISSING.fullmatch(cell) for cell in cells.values())
     return len(cells) == len(columns) and wordless and not too_wide and any(cells.values())
 
 
 def _is_among_samples(rows: list[list[str]], start: int, columns: dict[int, _Likeness]) -> bool:
-    """Whether the last row, of words, is a flaw and no header: the rows above are surely samples.
+    """Whether the last row, of words, is a flaw and no header: those above are surely samples.
 
     A setting may happen to be a whole number within a column's range, so that takes two rows.
     """
-    above = rows[start:-1]
-    sure = len(above) > 1 or any(map(_decimals, above[0]))
-    names_every_column = len(rows[-1]) >= len(columns) > 1
-    alike = all(
-        place < len(row) and column.allows(row[place], leading=len(above) > 1)
-        for row in above[-2:]
-        for place, column in columns.items()
+    *above, row = rows[start:]
+    cells = [(columns[p], cell) for own in above[-2:] for p, cell in enumerate(own) if p in columns]
+    sure = any(column.allows(cell) and _decimals(cell) for column, cell in cells) or (
+        len(above) > 1 and all(column.holds(cell) for column, cell in cells)
     )
-    return sure and alike and not names_every_column
+    names_every_column = len(row) >= len(columns) > 1 and not any(map(is_number, row))
+    return sure and not names_every_column
 
 
 def _numbers_the_columns(row: list[str], body: list[list[str]]) -> bool:
