@@ -36,6 +36,7 @@ class Recording:
     unit: str = ""  #: in place of any that the file states
     dtype: str = ""  #: the type of the samples of a raw binary file
     time: str = ""
+    rate_doubt: str = field(default="", compare=False)  #: where its file left the rate in doubt
     bearing: str = ""
     fault_orders: Mapping[str, float] = field(default_factory=dict, compare=False)
     #: A dataset's own names for the file's channels, the default first.

@@ -23,7 +23,7 @@ _STEP_KEYS = (
 _UNIT = r"[km]?hz|[km]?s(?:a|amples)?/s(?:ec)?|k?sps|[muμn]?s(?:ec(?:onds?)?)?"
 _STATEMENT = re.compile(
     rf"(?:(?<![a-z])(?:(?P<rate>{_RATE_KEYS})|(?P<step>{_STEP_KEYS}))"
-    r"|^\W*(?:(?P<bare>rate)|(?P<increment>increment)))"
+    r"|^\W*(?P<bare>rate)|(?:^\W*|\.)(?P<increment>increment))"
     rf"(?:[ _(\[/]+(?:in )?(?P<before>{_UNIT})\b[)\]]?|(?P<qualifier>_\w+))?[\s:=,;|\"']+"
     r"(?:(?P<grouped>[1-9]\d?[,.' ]\d{3})(?![\d.e]|\s*[km])"
     r"|(?P<number>\d+(?:[.,]\d+)?(?:e[-+]?\d+)?))(?![\d:/-])"

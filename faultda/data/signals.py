@@ -118,10 +118,16 @@ def with_rates(recordings: Sequence[Recording], channels: Sequence[str]) -> list
 def _with_rate(recording: Recording, channels: Sequence[str]) -> Recording:
     chosen = recording.with_channels(channels)
     with located(recording.name):
-        return replace(recording, rate_hz=agreed_rate(chosen.stated_rates()).hz)
+        return _at_stated_rate(recording, chosen.stated_rates())
 
 
-def agreed_rate(rates: Sequence[Rate]) -> Rate:
+def _at_stated_rate(recording: Recording, rates: Sequence[Rate]) -> Recording:
+    rate = _agreed_rate(rates)
+    doubt = "" if rate.sure else f"the rate, {rate.hz:.7g} Hz, is from {rate.source}; check that."
+    return replace(recording, rate_hz=rate.hz, rate_doubt=doubt)
+
+
+def _agreed_rate(rates: Sequence[Rate]) -> Rate:
     if not rates:
         raise InputError(
             "the file states no sampling rate, and none is assumed. Give it with --rate, or in "
@@ -152,22 +158,21 @@ def pick_signal(contents: Contents, recording: Recording, rate_needed: bool = Tr
         _centre(column, out=row)
         if size * column.scale != 1:
             row *= np.float32(size * column.scale)
-    rate_hz = _rate(recording.rate_hz, rates, notices) if rate_needed or recording.rate_hz else 0
+    if rate_needed and not recording.rate_hz:
+        recording = _at_stated_rate(recording, rates)
+    notices += [recording.rate_doubt, *_contradictions(recording.rate_hz, rates)]
     unit, size = units[0]
     converted_from = "" if size == 1 else recording.unit or columns[0].unit
     named = tuple(f"{recording.name}: {notice}" for notice in dict.fromkeys(notices) if notice)
-    return Signal(samples, rate_hz, breaks, unit, converted_from, named)
+    return Signal(samples, recording.rate_hz, breaks, unit, converted_from, named)
 
 
-def _rate(given_hz: float, rates: Sequence[Rate], notices: list[str]) -> float:
+def _contradictions(given_hz: float, rates: Sequence[Rate]) -> Iterator[str]:
     """What the user gives prevails, except over a field of the format itself."""
-    given_hz = given_hz or agreed_rate(rates).hz
-    for rate in rates:
-        if rate.binding and not rate.agrees_with(given_hz):
+    for rate in (rate for rate in rates if given_hz and not rate.agrees_with(given_hz)):
+        if rate.binding:
             raise InputError(f"the file's header says {rate.hz:g} Hz, not {given_hz:g} Hz.")
-        if not rate.agrees_with(given_hz):
-            notices.append(f"{rate.source} gives {rate.hz:.6g} Hz, but {given_hz:g} Hz is used.")
-    return given_hz
+        yield f"{rate.source} gives {rate.hz:.6g} Hz, but {given_hz:g} Hz is used."
 
 
 def _unit(column: Column, given: str, notices: list[str]) -> tuple[str, float]:

@@ -17,17 +17,21 @@ class Timing(NamedTuple):
 
 
 def timing(contents: Contents, signal: Column) -> Timing:
-    rates, breaks = [_own_rate(contents, signal)], signal.breaks
+    stated, clocks = _own_rate(contents, signal), []
     for axis in _axes(contents, signal):
-        clock = read_clock(axis.values)
-        rate = clock and _clock_rate(axis, clock, rates[0])
-        if clock and (rate or axis.is_named(TIME_NAME) or axis.is_named(COUNTER_NAME)):
-            breaks = tuple(sorted({*breaks, *clock.breaks}))
-        if rate:
-            rates.append(rate)
-            break
-    known = sorted(filter(None, rates), key=lambda rate: (not rate.binding, not rate.sure))
-    return Timing(known, breaks)
+        if clock := read_clock(axis.values):
+            rate = _clock_rate(axis, clock, stated)
+            if rate or axis.is_named(TIME_NAME) or axis.is_named(COUNTER_NAME):
+                clocks.append((rate, clock))
+            if rate and not clock.doubt:
+                break
+    # A time of day to the second often stands beside a finer axis.
+    if any(rate and not clock.doubt for rate, clock in clocks):
+        clocks = [(rate, clock) for rate, clock in clocks if not clock.doubt]
+    measured = next((rate for rate, _ in clocks if rate), None)
+    rates = sorted(filter(None, (stated, measured)), key=lambda r: (not r.binding, not r.sure))
+    breaks = {start for _, clock in clocks for start in clock.breaks}
+    return Timing(rates, tuple(sorted({*signal.breaks, *breaks})))
 
 
 def _own_rate(contents: Contents, signal: Column) -> Rate | None:

@@ -1,5 +1,7 @@
 """Rates that files state, gaps in time axes, and resampling."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -10,9 +12,10 @@ from scipy.io import savemat
 from scipy.signal import resample_poly
 
 from faultda import InputError
+from faultda.data.catalog import Recording
 from faultda.data.clock import read_clock
 from faultda.data.resampling import resample
-from faultda.data.signals import Signal
+from faultda.data.signals import Signal, load_signals, with_rates
 
 
 @pytest.mark.parametrize(
@@ -95,6 +98,7 @@ def test_a_rate_from_a_column(heading, stamps):
         {"bearing": {"x": X, "sr": 1000, "rate": 25}},
         {"slow": {"y": OTHER, "fs": 500}, "fast": {"x": X, "fs": 1000}},
         {"slow": {"y": OTHER, "t": 2 * TIME}, "fast": {"x": X, "t": TIME}},
+        {"Signal": {"x_values": {"increment": 1e-3}, "y_values": {"x": X}}},
         {"x": X, "y": OTHER, "fs_x": 1000, "fs_y": 500},
     ],
 )
@@ -104,9 +108,25 @@ def test_a_rate_from_a_variable(variables):
 
 
 def test_the_rate_of_one_struct_is_not_that_of_another():
-    savemat("x.mat", {"slow": {"y": OTHER, "fs": 500}, "fast": {"x": X}})
+    savemat("x.mat", {"slow": {"y": OTHER, "meta": {"fs": 500}}, "fast": {"x": X}})
     with pytest.raises(InputError, match="states no sampling rate"):
         read("x.mat", "x")
+
+
+def test_a_rate_that_rests_on_an_assumption_is_never_silent():
+    notices = []
+    read_text("Time (s),a\n" + rows(TIME, X), notify=notices.append)
+    assert notices == []
+    read_text("time,a\n" + rows(TIME, X), notify=notices.append)
+    load_signals(with_rates([Recording("x.csv", Path("x.csv"), "x", 0)], []), notices.append)
+    assert notices == 2 * [
+        "x.csv: the rate, 1000 Hz, is from its time column, read as seconds; check that."
+    ]
+
+
+def test_the_finer_of_two_time_axes_counts():
+    clock = [f"10:00:{time:04.1f}" for time in TIME * 1.1]
+    assert_clean(read_text("Time (s),Clock,a\n" + rows(TIME, clock, X)))
 
 
 def test_two_rates_in_one_file_are_not_chosen_between():

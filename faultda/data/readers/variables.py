@@ -32,8 +32,7 @@ class Described:
 
 
 def from_variables(variables: Mapping[str, Any]) -> Contents:
-    # A rate may also stand apart from the signals, in a struct of settings.
-    found = list(_columns("", variables, (dict(_all_facts(variables)),)))
+    found = list(_columns("", variables, ()))
     longest = max((len(column.values) for column in found), default=0)
     kept = [c for c in found if len(c.values) >= max(min(longest, _SHORTEST_SIGNAL), 1)]
     if len(kept) == 1:
@@ -55,9 +54,9 @@ def _columns(name: str, value: Any, scopes: tuple[Facts, ...]) -> Iterator[Colum
     if isinstance(value, np.ndarray) and value.dtype.names:
         value = {field: value[field] for field in value.dtype.names}
     if isinstance(value, Described):
-        yield from _columns(name, value.values, (value.facts, *scopes))
+        yield from _columns(name, value.values, (value.facts, *scopes) if value.facts else scopes)
     elif isinstance(value, Mapping):
-        facts = {key: fact for key, part in value.items() if (fact := as_fact(part)) is not None}
+        facts = dict(_facts(value))
         for key, part in value.items():
             yield from _columns(path(name, key), part, (facts, *scopes))
     elif isinstance(value, list) and not all(map(np.isscalar, value)):
@@ -85,14 +84,19 @@ def as_fact(value: Any) -> Any:
     return value if isinstance(value, str | int | float) else None
 
 
-def _all_facts(variables: Mapping[str, Any], name: str = "") -> Iterator[tuple[str, Any]]:
-    """Those of structs that hold no signal."""
-    for key, value in variables.items():
-        if isinstance(value, Mapping):
-            facts = {path(path(name, key), k): as_fact(part) for k, part in value.items()}
-            if not any(isinstance(part, np.ndarray) and part.size > 1 for part in value.values()):
-                yield from facts.items()
-            yield from _all_facts(value, path(name, key))
+def _facts(struct: Mapping[str, Any], name: str = "") -> Iterator[tuple[str, Any]]:
+    """Its own, and those of the structs of settings inside it."""
+    for key, part in struct.items():
+        if isinstance(part, Mapping) and not _holds_signal(part):
+            yield from _facts(part, path(name, key))
+        elif (fact := as_fact(part)) is not None:
+            yield path(name, key), fact
+
+
+def _holds_signal(value: Any) -> bool:
+    if isinstance(value, Mapping | list):
+        return any(map(_holds_signal, value.values() if isinstance(value, Mapping) else value))
+    return isinstance(value, Described) or getattr(value, "size", 0) >= _SHORTEST_SIGNAL
 
 
 def _for_item(scopes: tuple[Facts, ...], number: int | None, count: int) -> tuple[Facts, ...]:
@@ -117,7 +121,7 @@ def _described(column: Column, scopes: Sequence[Facts]) -> Column:
     units = (stated_unit(s.removeprefix(f"{own}_") for s in statements) for statements in said)
     names = (
         fact.strip()
-        for scope in scopes[:2]
+        for scope in scopes[:1]
         for key, fact in scope.items()
         if isinstance(fact, str) and _NAME_KEY.fullmatch(folded(key))
     )
