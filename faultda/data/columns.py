@@ -18,7 +18,7 @@ WINDOWS = "windows"
 _UNIT_SUFFIX = r"([_ ]([muμn]?s|m?sec|seconds))?\s*([(\[/].*)?"
 TIME_NAME = re.compile(
     r"(.*\.|(relative|elapsed|sample|date)[ _]?)?"
-    rf"(t|time|times|time[ _]?stamps?|zeit|temps|tiempo|tempo|seconds|时间)\d?{_UNIT_SUFFIX}"
+    rf"(t|time|times|time[ _]?stamps?|zeit|temps|tiempo|tempo|seconds?|时间)\d?{_UNIT_SUFFIX}"
 )
 COUNTER_NAME = re.compile(r"(.*\.)?(index|counter|sequence|sample[ _]?(index|number|no\.?|#)?)")
 CONDITION_NAME = re.compile(

@@ -1,10 +1,11 @@
 """The sampling rate that a header, a variable or a property states."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from faultda.core.errors import InputError
 from faultda.core.names import folded
 
 TOLERANCE = 0.01  #: rates that differ by less agree
@@ -39,6 +40,26 @@ class Rate(NamedTuple):
 
     def agrees_with(self, hz: float) -> bool:
         return abs(self.hz / hz - 1) <= TOLERANCE
+
+
+def agreed_rate(rates: Sequence[Rate]) -> Rate:
+    if not rates:
+        raise InputError(
+            "the file states no sampling rate, and none is assumed. Give it with --rate, or in "
+            "the manifest's column rate_hz."
+        )
+    if not all(rate.agrees_with(rates[0].hz) for rate in rates):
+        found = " but ".join(f"{rate.source} gives {rate.hz:.7g} Hz" for rate in rates[:2])
+        raise InputError(f"{found}. Give the right one with --rate, or as rate_hz in the manifest.")
+    return rates[0]
+
+
+def contradictions(given_hz: float, rates: Sequence[Rate]) -> Iterator[str]:
+    """What the user gives prevails, except over a field of the format itself."""
+    for rate in (rate for rate in rates if given_hz and not rate.agrees_with(given_hz)):
+        if rate.binding:
+            raise InputError(f"the file's header says {rate.hz:g} Hz, not {given_hz:g} Hz.")
+        yield f"{rate.source} gives {rate.hz:.6g} Hz, but {given_hz:g} Hz is used."
 
 
 def from_step(seconds: float) -> float:

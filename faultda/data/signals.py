@@ -16,7 +16,7 @@ from faultda.core.numerics import Array
 from faultda.data.catalog import Recording
 from faultda.data.columns import Column, Contents
 from faultda.data.files import missing, require_obtainable
-from faultda.data.rates import Rate
+from faultda.data.rates import Rate, agreed_rate, contradictions
 from faultda.data.resampling import resample
 from faultda.data.timing import timing
 from faultda.data.units import standard
@@ -122,21 +122,9 @@ def _with_rate(recording: Recording, channels: Sequence[str]) -> Recording:
 
 
 def _at_stated_rate(recording: Recording, rates: Sequence[Rate]) -> Recording:
-    rate = _agreed_rate(rates)
+    rate = agreed_rate(rates)
     doubt = "" if rate.sure else f"the rate, {rate.hz:.7g} Hz, is from {rate.source}; check that."
     return replace(recording, rate_hz=rate.hz, rate_doubt=doubt)
-
-
-def _agreed_rate(rates: Sequence[Rate]) -> Rate:
-    if not rates:
-        raise InputError(
-            "the file states no sampling rate, and none is assumed. Give it with --rate, or in "
-            "the manifest's column rate_hz."
-        )
-    if not all(rate.agrees_with(rates[0].hz) for rate in rates):
-        found = " but ".join(f"{rate.source} gives {rate.hz:.7g} Hz" for rate in rates[:2])
-        raise InputError(f"{found}. Give the right one with --rate, or as rate_hz in the manifest.")
-    return rates[0]
 
 
 def pick_signal(contents: Contents, recording: Recording, rate_needed: bool = True) -> Signal:
@@ -160,19 +148,11 @@ def pick_signal(contents: Contents, recording: Recording, rate_needed: bool = Tr
             row *= np.float32(size * column.scale)
     if rate_needed and not recording.rate_hz:
         recording = _at_stated_rate(recording, rates)
-    notices += [recording.rate_doubt, *_contradictions(recording.rate_hz, rates)]
+    notices += [recording.rate_doubt, *contradictions(recording.rate_hz, rates)]
     unit, size = units[0]
     converted_from = "" if size == 1 else recording.unit or columns[0].unit
     named = tuple(f"{recording.name}: {notice}" for notice in dict.fromkeys(notices) if notice)
     return Signal(samples, recording.rate_hz, breaks, unit, converted_from, named)
-
-
-def _contradictions(given_hz: float, rates: Sequence[Rate]) -> Iterator[str]:
-    """What the user gives prevails, except over a field of the format itself."""
-    for rate in (rate for rate in rates if given_hz and not rate.agrees_with(given_hz)):
-        if rate.binding:
-            raise InputError(f"the file's header says {rate.hz:g} Hz, not {given_hz:g} Hz.")
-        yield f"{rate.source} gives {rate.hz:.6g} Hz, but {given_hz:g} Hz is used."
 
 
 def _unit(column: Column, given: str, notices: list[str]) -> tuple[str, float]:

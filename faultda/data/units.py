@@ -38,7 +38,9 @@ _SPELLINGS = (
     ("s[-−]1$", "/s"),
 )
 _IN_BRACKETS = re.compile(r"[(\[]([^()\[\]]+)[)\]]")
-_AT_THE_END = re.compile(r"[_ /](m?g|m?m[/_]s\^?2?|mps2|ms2|mss|[muμn]?s|m?sec|seconds|mv)$")
+_AT_THE_END = re.compile(
+    r"(?:[_ /]|^(?=sec))(m?g|m?m[/_]s\^?2?|mps2|ms2|mss|[muμn]?s|m?sec|seconds?|mv)$"
+)
 _STATEMENT = re.compile(
     r"[#%\s\"]*(y[ _]?|vertical |eng\w* |data[ _])?(units?|einheit|单位)([ _](label|string))?"
     r"[\s\":=,;]+([^\t,;\"]+)"

@@ -145,3 +145,17 @@ def test_a_numbered_header_under_a_title_above_whole_numbers():
     counts = (X * 1000).astype(int)
     signal = read_text("Rig,A,B\ntime,101,102\n" + rows(TIME, counts[::-1], counts), "102")
     assert_clean(signal, counts, atol=1e-3)
+
+
+@pytest.mark.parametrize("under", ["Unit,g,g\nRate,1000,1000", "s,g,g\nSN,LW1,LW2\nDir,X,Y"])
+def test_rows_under_the_names_do_not_replace_them(under):
+    signal = read_text(f"Time,Acc1,Acc2\n{under}\n" + rows(TIME, OTHER, X), "Acc2")
+    assert_clean(signal)
+    assert signal.unit == "g"
+
+
+def test_a_slower_channel_ends_early_in_its_columns():
+    blank = [""] * 540
+    text = "t1 [s],fast,t2 [s],slow\n" + rows(TIME, X, [*TIME[::10], *blank], [*OTHER[:60], *blank])
+    assert_clean(read_text(text, "fast"))
+    assert_clean(read_text(text, "slow"), OTHER[:60], 100)

@@ -69,6 +69,7 @@ FORMS = {
     "trailing comma, one column": rows(X, end=",\n"),
     "leading empty column": ",time,accel\n" + rows([""] * 600, TIME, X),
     "footer": rows(TIME, X) + "End of data\nTotal,3.2\n",
+    "a spreadsheet's sum": "t,a\n" + rows(TIME, X) + ",3.2\n",
     "row vector": ",".join(map(str, X)),
     "row vector, decimal commas": commas(";".join(map(str, X))),
     "row vectors with names": rows(["time", "accel"], *zip(TIME, X, strict=True)),

@@ -195,7 +195,9 @@ def test_a_counter_shows_gaps_but_a_shaft_angle_does_not():
 
 
 def test_a_repeated_header_starts_a_segment():
-    assert read_text("a\n" + rows(X[:250]) + "a\n" + rows(X[250:]), rate_hz=1).breaks == (250,)
+    text = "Block 1\na\n" + rows(X[:250]) + "Block 2\na\n" + rows(X[250:])
+    assert_clean(signal := read_text(text, rate_hz=1000))
+    assert signal.breaks == (250,)
 
 
 @given(

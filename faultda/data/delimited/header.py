@@ -11,7 +11,7 @@ from faultda.data.delimited.layout import Layout
 from faultda.data.rates import Rate, stated_rate
 from faultda.data.units import standard, stated_unit, unit_in_name
 
-_HEADER_LINES = 3  # the row of names is among so many above the samples
+_HEADER_LINES = 8  # the row of names is among so many above the samples
 _OTHER_UNIT = re.compile(r"[(\[].*[)\]]|-|")
 _LEGEND = re.compile(
     r"[#%\s]*(legend|(channel|signal|column)[ _]?(name|title|label)?s?|names?|kanal|通道)"
@@ -30,18 +30,21 @@ class Heading:
 def headings(top: Sequence[str], layout: Layout) -> list[Heading]:
     above = [line.rstrip("\n") for line in top[: layout.first_row] if layout.dialect.split(line)]
     rows = [_cells(line, layout) for line in above]
-    names, units, exact = _header(rows, layout.width)
+    names, units = _header(rows, layout.width)
     # Some oscilloscopes put their settings beside the first samples, or under their names.
     beside = [line for line in top[layout.first_row :][:20] if re.match(r"\W*[^\W\d]{2}", line)]
     beside = [_unsplit(line, layout) for line in beside]
     if len(rows) > 1:
         pairs = list(zip(*rows[-2:], strict=False))[layout.width :]
         beside += [f"{key}\t{value}" for key, value in pairs]
+    # Rows of settings, such as `On/Off,ON,ON`, are easily taken for names where a legend has them.
+    plain_header = bool(names) and (names[0] is rows[-1] or _heads_time(names[0]))
     found = []
     for place in range(layout.width):
         said = [_about(place, *pair, layout) for pair in zip(above, rows, strict=True)]
         legend = [m[4] for s in said if (m := _LEGEND.fullmatch(s)) and not is_number(m[4])][-1:]
-        known = [names[place], *legend] if exact else [*legend, names[place]]
+        known = [row[place] for row in names]
+        known = known + legend if plain_header else legend + known[: not legend]
         own = tuple(dict.fromkeys(filter(None, known)))
         name = own[0] if own else str(place + 1)
         unit = units[place] or unit_in_name(name) or stated_unit(said)
@@ -60,24 +63,30 @@ def _cells(line: str, layout: Layout) -> list[str]:
     return cells
 
 
-def _header(rows: list[list[str]], width: int) -> tuple[list[str], list[str], bool]:
-    """Names, units, and whether that row has just one cell for each column."""
-    names, units, exact = [""] * width, [""] * width, False
+def _header(rows: list[list[str]], width: int) -> tuple[list[list[str]], list[str]]:
+    """The rows that name the columns, the likeliest first, and the units."""
+    names: list[list[str]] = []
+    units = [""] * width
     for row in rows[: -_HEADER_LINES - 1 : -1]:
         # Instruments name further columns, such as Comment, that they leave empty.
         cells = row[:width]
+        if names and len(row) != len(names[0]):
+            break
         if len(cells) < width:
             continue
         is_unit = [bool(standard(cell) or _OTHER_UNIT.fullmatch(cell)) for cell in cells]
         if all(is_unit) or (any(is_unit) and all(cells) and _is_under_names(row, rows)):
             units = [cell.strip("()[]-") for cell in cells]
-        elif not any(map(is_number, row)) or (
-            TIME_NAME.fullmatch(folded(row[0])) and _is_numbered_header(cells)
-        ):
-            return cells, units, len(row) == width
-        elif not any(names) and _is_numbered_header(cells):
-            names, exact = cells, True
-    return names, units, exact
+        elif _may_be_names(row):
+            names.append(row)
+    # Rows such as the sensors' serial numbers or directions may stand under the names.
+    names.sort(key=lambda row: (not _heads_time(row), any(map(is_number, row))))
+    return names[:1] + [row for row in names[1:2] if _heads_time(names[0]) and width > 2], units
+
+
+def _heads_time(row: list[str]) -> bool:
+    """As `Time,X,Y` does, and a setting such as `Time,10:30` does not."""
+    return bool(TIME_NAME.fullmatch(folded(row[0]))) and ":" not in "".join(row[1:2])
 
 
 def _is_under_names(row: list[str], rows: list[list[str]]) -> bool:
@@ -85,8 +94,10 @@ def _is_under_names(row: list[str], rows: list[list[str]]) -> bool:
     return len(upper) == len(row) > 1 and not any(map(is_number, upper))
 
 
-def _is_numbered_header(cells: list[str]) -> bool:
-    """`time,1,2` and `0,1,2` are, but not a setting such as `Gain,1,1`."""
+def _may_be_names(cells: list[str]) -> bool:
+    """Words may, and so may `time,1,2` or `0,1,2`; but not `Unit,g,g` or `Gain,1,1`."""
+    if not any(map(is_number, cells)):
+        return not standard(stated_unit(["\t".join(cells)]))
     first = folded(cells[0])
     axis = not first or TIME_NAME.fullmatch(first) or COUNTER_NAME.fullmatch(first)
     whole = all(cell.isdigit() or not is_number(cell) for cell in cells)

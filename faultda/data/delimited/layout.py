@@ -78,7 +78,13 @@ def find_layout(top: Sequence[str]) -> Layout:
             start = None
         if start is not None and position - start + 1 >= min(_RUN, len(body)):
             start += _numbers_the_columns(rows[start], body)
-            return Layout(dialect, width, numeric, clocks, filled[start][0])
+            # A slower channel may have ended before the lines that gave the table's form.
+            first = [dialect.split(line) for _, line in filled[start : start + 2 * _RUN]]
+            early = (
+                p for p, cells in enumerate(zip(*first, strict=False)) if all(map(is_number, cells))
+            )
+            numeric = tuple(sorted({*numeric, *early}))
+            return Layout(dialect, max(width, numeric[-1] + 1), numeric, clocks, filled[start][0])
     raise InputError(
         f"no rows of numbers start within the first {len(top)} lines; one is {sample[-1][:60]!r}."
     )

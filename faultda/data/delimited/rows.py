@@ -27,6 +27,7 @@ from faultda.data.delimited.dialect import (
 from faultda.data.delimited.layout import Layout
 
 _SMALL_BLOCK = 2**15  # characters; a larger block that Arrow refuses is halved
+_FOOTER_LINES = 8
 _WITH_REMARK = re.compile(rf"({NUMBER.pattern})[,;\t ]+[^\W\d].*", re.IGNORECASE)
 
 
@@ -58,20 +59,31 @@ class Rows:
 
     def columns(self) -> dict[int, tuple[Array, str]]:
         """By place: the values, and why they cannot be used. A column may end before the others."""
-        if self._overfull is not None and self._overfull < self._samples:
+        self._drop_footer()
+        if self._overfull is not None:
             row = self._overfull + 1
             raise InputError(f"row {row} of the samples has more cells than the others.")
         if any(self._ends[place] == self._samples - 1 > 0 for place in self._layout.numeric):
             raise InputError("the last line has fewer cells than the others; the file is cut off.")
         found = {}
         for place, values in self._values.items():
-            end = min(self._ends[place], self._samples)
+            end = self._ends[place]
             row, cell = self._flaws.get(place, (end, ""))
             what = f"{cell[:40]!r}, not a number (NaN)" if cell else "empty"
             if end:
                 flaw = f"sample {row + 1} is {what}." if row < end else ""
                 found[place] = np.frombuffer(values)[:end], flaw
         return found
+
+    def _drop_footer(self) -> None:
+        """The lines of words after the last sample, which may also open the next segment."""
+        self.count = self._samples
+        for place, values in self._values.items():
+            del values[self.count :]
+            self._ends[place] = min(self._ends[place], self.count)
+        self._flaws = {place: flaw for place, flaw in self._flaws.items() if flaw[0] < self.count}
+        if self._overfull is not None and self._overfull >= self.count:
+            self._overfull = None
 
     def _add_block(self, block: str, columns: dict[int, Any] | None) -> None:
         if columns is not None:
@@ -102,6 +114,7 @@ class Rows:
         if re.match(r"[#%](\s|$)", stripped) or not (cells or stripped == '""'):
             return
         if stripped in self._preamble and not all(map(is_number, cells)):
+            self._drop_footer()
             self.repeated_headers.append(self.count)
             return
         spare = () if self._remarks else cells[layout.width :]
@@ -115,8 +128,10 @@ class Rows:
         self.count += 1
         # Closing lines that start with a word, such as `End of data` or `Total`, are a footer.
         first = cells[0] if cells else ""
-        starts_a_sample = is_number(first) or re.match(r"[-+.]?\d", first) or not first
-        if starts_a_sample or (0 not in self._values and len(cells) >= layout.width):
+        starts_a_sample = is_number(first) or re.match(r"[-+.]?\d", first)
+        # A first column may be one of words, be empty, or have ended before the others.
+        no_first = self.count - self._ends.get(0, -_FOOTER_LINES) > _FOOTER_LINES
+        if starts_a_sample or (no_first and (not first or len(cells) >= layout.width)):
             self._samples = self.count
 
     def _number(self, cell: str, place: int) -> float:
