@@ -10,6 +10,7 @@ from faultda.methods.base import Method
 from faultda.methods.dafd import DAFD
 from faultda.methods.dann import DANN
 from faultda.methods.deep import CNN
+from faultda.methods.envelope import EnvelopeAnalysis
 from faultda.methods.gfk import GFK
 from faultda.methods.lfda import LFDA
 from faultda.methods.mrmi import MRMI
@@ -32,6 +33,7 @@ __all__ = [
     "TJM",
     "Adapter",
     "Auto",
+    "EnvelopeAnalysis",
     "Method",
     "NoAdaptation",
     "find_method",
@@ -50,6 +52,7 @@ METHODS: dict[str, type[Method]] = {
     "dafd": DAFD,
     "dann": DANN,
     "auto": Auto,
+    "envelope": EnvelopeAnalysis,
     "cnn": CNN,
 }
 ENTRY_POINT_GROUP = "faultda.methods"
