@@ -8,11 +8,12 @@ from faultda.core.errors import InputError, TrialsFailed
 if TYPE_CHECKING:
     from faultda.api import read_results, run
     from faultda.diagnosis import diagnose
+    from faultda.drawing import plot
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "TrialsFailed", "diagnose", "read_results", "run"]
+__all__ = ["InputError", "TrialsFailed", "diagnose", "plot", "read_results", "run"]
 
-_HOMES = {"run": "api", "read_results": "api", "diagnose": "diagnosis"}
+_HOMES = {"run": "api", "read_results": "api", "plot": "drawing", "diagnose": "diagnosis"}
 
 
 def __getattr__(name: str) -> Any:

@@ -7,11 +7,11 @@ from typing import Any
 
 import pandas as pd
 
-from faultda.config import load_config
 from faultda.core.errors import TrialsFailed
-from faultda.experiment.runner import Run, RunOptions
-from faultda.experiment.scope import Scope
-from faultda.report.results import from_snapshot, load_results
+from faultda.core.names import find_name
+from faultda.protocols.metrics import METRICS
+from faultda.report.loading import Paths, View, load_results
+from faultda.report.results import tabulated
 
 _log = logging.getLogger("faultda")
 
@@ -30,33 +30,44 @@ def run(
     scheduler: str | None = None,
     rerun: Sequence[str] = (),
     progress: bool = True,
+    metric: str | None = None,
 ) -> pd.DataFrame:
     """Run an experiment as `faultda run` does, and return one row for each trial.
 
-    `config` is a path, a shipped config's name or a dict. `methods` adds a table row for each
-    unfitted estimator with `fit(X_source, y_source, X_target)` and `predict(X)`. `only` names the
-    rows to run, as `--methods` does. Notices go to the `faultda` logger.
+    `config` is a path, a shipped config's or suite's name, or a dict. `methods` adds a table row
+    for each unfitted estimator with `fit(X_source, y_source, X_target)` and `predict(X)`, or for
+    each whole row: `{"method": Mine(), "preprocess": [...], "grid": {...}}`. `only` names the rows
+    to run, as `--methods` does. Oracle rows choose by `metric`. Notices go to the `faultda` logger.
 
     Raises InputError for a mistake in the config or data, and TrialsFailed, once all the other
     trials are stored, if any failed.
     """
-    loaded = load_config(config, data_dir, methods)
+    from faultda.experiment.runner import RunOptions
+    from faultda.experiment.scope import Scope
+    from faultda.experiment.suite import planned_runs
+
+    metric = metric and find_name("metric", metric, METRICS)
     options = RunOptions(
         Path(out), name, Scope(trials, only, tasks), rerun, jobs, scheduler, progress
     )
-    experiment = Run(loaded, options, _log.warning)
-    results = from_snapshot(experiment.store.path.parent, experiment.execute())
-    if experiment.failures:
-        raise TrialsFailed(experiment.failure_report())
-    for note in results.notes:
-        experiment.notify(note)
-    return results.per_trial()
+    runs = planned_runs([config], data_dir, methods, options, _log.warning)
+    snapshots = [planned.execute() for planned in runs]
+    if failures := [planned.failure_report() for planned in runs if planned.failures]:
+        raise TrialsFailed("\n".join(failures))
+    experiments = [tabulated(s.name, [s], s.plan(), metric) for s in snapshots]
+    for note in (note for results in experiments for note in results.notes):
+        runs[0].notify(note)
+    return pd.concat([results.per_trial() for results in experiments], ignore_index=True)
 
 
-def read_results(path: str | Path, predictions: bool = False) -> pd.DataFrame:
-    """The stored trials of one experiment's folder, or of a folder of them.
+def read_results(
+    path: Paths, predictions: bool = False, *, run: int | None = None, metric: str | None = None
+) -> pd.DataFrame:
+    """The stored trials of an experiment's folder, of a folder of them, or of a list of either.
 
     With `predictions`, the columns `truth` and `predicted` list the class of every target window.
+    `run` gives them as they stood after that run. Oracle rows choose by `metric`.
     """
-    tables = [results.per_trial(predictions) for results in load_results(path)]
+    view = View(metric and find_name("metric", metric, METRICS), run=run)
+    tables = [results.per_trial(predictions) for results in load_results(path, view)]
     return pd.concat(tables, ignore_index=True)

@@ -50,7 +50,7 @@ class Model:
         self._check(windows)
         if takes_windows(self.estimator):
             return windows.channels()
-        X, _ = extract(split_chain(self.steps)[0], windows, memo or Memo())
+        X = extract(split_chain(self.steps)[0], windows, memo or Memo())[0]
         for step in self.fitted_steps:
             X = step.transform(X)
         return X

@@ -52,7 +52,7 @@ def run(config, **options):
 
 def scores(table):
     """What must be equal between two runs of the same trials."""
-    return table.drop(columns=["experiment", "seconds"]).to_dict("records")
+    return table.drop(columns=["experiment", "seconds"]).fillna(-1).to_dict("records")
 
 
 def samplers(config):
@@ -62,3 +62,16 @@ def samplers(config):
     sites = [(experiment, experiment.tasks[0]) for experiment in loaded.experiments]
     built = build_samplers(sites, planner, print)
     return [built[planner.draw_key(*site)] for site in sites]
+
+
+def samples_used(windows, recording):
+    """The positions in `recording` that these windows were cut from, whatever their unit."""
+
+    def unit(rows):
+        centred = rows - rows.mean(axis=1, keepdims=True)
+        return centred / np.linalg.norm(centred, axis=1, keepdims=True)
+
+    length = windows.shape[-1]
+    candidates = np.lib.stride_tricks.sliding_window_view(recording, length)
+    _, starts = np.nonzero(unit(windows.reshape(-1, length)) @ unit(candidates).T > 0.99)
+    return {position for start in starts for position in range(start, start + length)}

@@ -61,14 +61,16 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", t).lower().replace(" ", "-") for t in titles]
 
 
-@pytest.mark.parametrize("name", METHODS | STEPS)
-def test_every_method_and_step_is_listed_with_its_defaults(name):
-    [row] = re.findall(rf"^\| `{name}` \|.*", TEXT["methods.md"], re.MULTILINE)
-    defaults = (METHODS | STEPS)[name]().settings()
-    defaults.pop("reject", None)  # every method has it, so the page says it once
+@pytest.mark.parametrize(("name", "owner"), [*METHODS.items(), *STEPS.items()])
+def test_every_method_and_step_is_listed_with_its_defaults(name, owner):
+    methods, _, steps = TEXT["methods.md"].partition("\n## Steps\n")
+    is_step = owner in STEPS.values()
+    [row] = re.findall(rf"^\| `{name}` \|.*", steps if is_step else methods, re.MULTILINE)
+    # Every method has reject, so the page says it once.
+    defaults = {key: value for key, value in owner().settings().items() if key != "reject"}
     expected = {key: "null" if v is None else str(v).lower() for key, v in defaults.items()}
-    assert dict(re.findall(r"`(\w+): ([^`]+)`", row)) == expected
-    assert getattr((METHODS | STEPS)[name], "learns_from", "") in row
+    assert dict(re.findall(r"`(\w+): ([^`]+)`", row.rsplit("|", 2)[1])) == expected
+    assert not is_step or f"| {owner.learns_from} |" in row
 
 
 def test_every_key_option_and_shipped_config_is_documented():

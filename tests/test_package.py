@@ -6,6 +6,9 @@ from pathlib import Path
 
 from rigs import COMMAND, ROOT
 
+from faultda.cli.common import METRIC_NAMES
+from faultda.protocols.metrics import METRICS
+
 
 def test_the_wheel_holds_the_configs_catalogs_and_template():
     build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", Path.cwd()]
@@ -36,3 +39,7 @@ def test_help_imports_no_numerical_library():
 def test_tables_and_models_do_not_wait_for_scikit_learn():
     check = "import sys, faultda.report.table, faultda.model; print('sklearn' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", check], text=True) == "False\n"
+
+
+def test_the_command_line_offers_every_metric():
+    assert tuple(METRICS) == METRIC_NAMES

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from faultda import __version__
-from faultda.cli import data, own_data, results, run
+from faultda.cli import data, init, own_data, results, run
 from faultda.core.errors import InputError
 
 INTERRUPTED = 130
@@ -44,10 +44,11 @@ for command in (
     run.run,
     run.methods,
     results.table,
+    results.runs,
     results.plot,
     results.report,
     own_data.diagnose,
-    own_data.init,
+    init.init,
     data.data,
 ):
     main.add_command(command)

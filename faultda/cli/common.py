@@ -10,11 +10,19 @@ data_dir_option = click.option(
     metavar="DIR",
     help="Folder of the built-in datasets.  [default: $FAULTDA_DATA, else your cache folder]",
 )
+#: Written out here so that `--help` waits for no library; a test holds it to the registry.
+METRIC_NAMES = (
+    "accuracy",
+    "balanced_accuracy",
+    "macro_f1",
+    "h_score",
+    "false_alarms",
+    "missed_faults",
+)
 metric_option = click.option(
     "--metric",
-    type=click.Choice(["accuracy", "balanced_accuracy", "macro_f1"]),
-    default="accuracy",
-    show_default=True,
+    type=click.Choice(METRIC_NAMES),
+    help="[default: the config's metric, else accuracy]",
 )
 methods_option = click.option("--methods", metavar="A,B", help="Only these rows of the table.")
 

@@ -8,7 +8,7 @@ from faultda.cli.common import data_dir_option, methods_option, metric_option, n
 
 
 @click.command()
-@click.argument("config")
+@click.argument("configs", nargs=-1, required=True, metavar="CONFIG...")
 @click.option("--out", default="results", metavar="DIR", show_default=True, help="Results folder.")
 @data_dir_option
 @click.option("--trials", type=click.IntRange(min=1), metavar="N", help="Trials a task.")
@@ -23,7 +23,7 @@ from faultda.cli.common import data_dir_option, methods_option, metric_option, n
 @metric_option
 @click.option("--dry-run", is_flag=True, help="Check the config and files, and print the plan.")
 def run(
-    config: str,
+    configs: tuple[str, ...],
     out: str,
     data_dir: str | None,
     trials: int | None,
@@ -33,33 +33,34 @@ def run(
     name: str | None,
     rerun: tuple[str, ...],
     scheduler: str | None,
-    metric: str,
+    metric: str | None,
     dry_run: bool,
 ) -> None:
     """Run an experiment and print its table.
 
     CONFIG is a YAML file, or the name of a shipped config such as demo or cwru_imbalanced.
-    Only trials that are not yet stored are computed.
+    A folder of configs is a suite, such as open_world. Several configs, or a suite, end in one
+    summary. Only trials that are not yet stored are computed.
     """
-    from faultda.config import load_config
-    from faultda.experiment.runner import Run, RunOptions
+    from faultda.experiment.runner import RunOptions
     from faultda.experiment.scope import Scope
+    from faultda.experiment.suite import planned_runs
 
     options = RunOptions(Path(out), name, Scope(trials, methods, tasks), rerun, jobs, scheduler)
-    experiment = Run(load_config(config, data_dir), options, notify)
+    runs = planned_runs(configs, data_dir, None, options, notify)
     if dry_run:
-        show("\n".join(experiment.rehearse()))
+        show("\n\n".join("\n".join(planned.rehearse()) for planned in runs))
         return
-    snapshot = experiment.execute()
+    snapshots = [planned.execute() for planned in runs]
 
     from faultda.report.layout import TableOptions
-    from faultda.report.results import from_snapshot
+    from faultda.report.results import tabulated
     from faultda.report.table import format_table
 
-    results = from_snapshot(experiment.store.path.parent, snapshot)
-    show(format_table([results], TableOptions(metric), "text"))
-    if experiment.failures:
-        notify(experiment.failure_report())
+    results = [tabulated(s.name, [s], s.plan(), metric) for s in snapshots]
+    show(format_table(results, TableOptions(summary=len(results) > 1), "text"))
+    if failures := [planned.failure_report() for planned in runs if planned.failures]:
+        notify("\n".join(failures))
         raise SystemExit(1)
 
 

@@ -25,6 +25,8 @@ class Context:
     shots: Array | None = None
     #: For each column, the channel and kind of feature that it belongs to.
     blocks: Array | None = None
+    #: For each block, the class of the step that made it.
+    block_steps: tuple[type, ...] = ()
     #: The labels of the source that mean healthy.
     healthy: tuple[int, ...] = ()
 

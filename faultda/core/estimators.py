@@ -14,7 +14,10 @@ from faultda.core.settings import Configurable
 
 def checked_estimator(estimator: Any) -> Any:
     try:
-        bound = inspect.signature(estimator.fit).bind("X_source", "y_source", "X_target")
+        keywords = if_accepted(estimator.fit, context=None)
+        bound = inspect.signature(estimator.fit).bind(
+            "X_source", "y_source", "X_target", **keywords
+        )
         inspect.signature(estimator.predict).bind("X")
         # An ordinary classifier would take the target's features for sample weights.
         fits_two_domains = "sample_weight" not in bound.arguments

@@ -48,7 +48,7 @@ class DomainPair:
             return offered
         context = offered.context if same_rows else offered.context.of_other_windows()
         if source.shape[1:] != offered.X.shape[1:]:
-            context = replace(context, blocks=None)
+            context = replace(context, blocks=None, block_steps=())
         return cls(np.concatenate([source, target]), y_source, context)
 
     @contextmanager

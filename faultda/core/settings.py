@@ -57,8 +57,15 @@ def checked(declared: Any, value: Any) -> Any:
     try:
         return _validator(declared).validate_python(as_number(value))
     except ValidationError as error:
-        reason = error.errors()[0]["msg"].removeprefix("Value error, ").split(", unable")[0]
-        raise InputError(f"{reason.removeprefix('Input ')}, not {as_number(value)!r}.") from None
+        raise InputError(complaint(error.errors()[0])) from None
+
+
+def complaint(fault: Mapping[str, Any]) -> str:
+    """One of pydantic's errors, as the rest of a sentence that begins with the key."""
+    if isinstance(cause := fault.get("ctx", {}).get("error"), InputError):
+        return str(cause)
+    reason = fault["msg"].removeprefix("Value error, ").split(", unable")[0]
+    return f"{reason.removeprefix('Input ')}, not {as_number(fault['input'])!r}."
 
 
 def setting_names(owner: type) -> list[str]:

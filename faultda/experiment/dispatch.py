@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from concurrent.futures import ALL_COMPLETED, FIRST_COMPLETED, BrokenExecutor, Future
 from dataclasses import replace
 from typing import TypeVar
 
@@ -13,20 +13,22 @@ Tag = TypeVar("Tag")
 
 
 def dispatch(
-    jobs: Iterable[tuple[Tag, Job]], workers: Workers
+    jobs: Iterable[tuple[Tag, Job]], workers: Workers, one_at_a_time: bool = False
 ) -> Iterator[tuple[Tag, list[Outcome]]]:
     """Outcomes as they finish. Jobs are drawn lazily, so few sets of windows exist at once."""
     fresh = iter(jobs)
     running: dict[Future[list[Outcome]], tuple[Tag, Job]] = {}
     while True:
-        while len(running) < workers.capacity and (entry := next(fresh, None)):
+        while len(running) < (1 if one_at_a_time else workers.capacity) and (
+            entry := next(fresh, None)
+        ):
             running[_submit(workers, entry[1])] = entry
         if not running:
             return
-        done, _ = wait(running, return_when=FIRST_COMPLETED)
-        if any(map(_lost, done)):
-            done, _ = wait(running)
-        lost = deque(running.pop(future) for future in done if _lost(future))
+        done = workers.wait(running, FIRST_COMPLETED)
+        if any(map(workers.lost, done)):
+            done = workers.wait(running, ALL_COMPLETED)
+        lost = deque(running.pop(future) for future in done if workers.lost(future))
         for future in done & running.keys():
             yield running.pop(future)[0], future.result()
         if lost:
@@ -43,15 +45,11 @@ def _submit(workers: Workers, job: Job) -> "Future[list[Outcome]]":
         return workers.submit(job)
 
 
-def _lost(future: "Future[list[Outcome]]") -> bool:
-    return future.cancelled() or future.exception() is not None
-
-
 def _run_alone(workers: Workers, job: Job) -> list[Outcome]:
     """Run a job whose worker died with no other beside it, halving it to find the cause."""
     future = _submit(workers, job)
-    wait([future])
-    if not _lost(future):
+    workers.wait([future], ALL_COMPLETED)
+    if not workers.lost(future):
         return future.result()
     workers.restart()
     if len(job.orders) == 1:

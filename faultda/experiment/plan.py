@@ -1,28 +1,24 @@
 """What a run computes. A trial's identity is a draw key, a fit key and its number."""
 
-import json
-import platform
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Any
+from dataclasses import dataclass
+from functools import cache
 
-import cloudpickle
-
-from faultda import __version__
-from faultda.config import Config, Experiment, Fit, Row, Task
-from faultda.core.errors import InputError, listing
+from faultda.config import Config, Experiment, Fit, Row
+from faultda.core.errors import InputError
 from faultda.data.catalog import Recording
-from faultda.data.files import file_hash, missing
-from faultda.experiment import draw, metrics, trial
-from faultda.experiment.fingerprint import Fingerprints, digest, library_versions
-from faultda.experiment.scope import all_recordings, task_recordings
+from faultda.experiment.fingerprint import Fingerprints, digest
+from faultda.experiment.sources import PACKAGE
 from faultda.experiment.store import Snapshot
-from faultda.experiment.trial import FitOrder
-from faultda.features import STEPS
+from faultda.experiment.trial import FitOrder, Parcel
+from faultda.model import Model
+from faultda.protocols.tasks import Domain, Task
 
-_STEP_NAMES = {step: name for name, step in STEPS.items()}
+#: With all that they import, the code between a file and a method's features.
+_PIPELINE = ("protocols/draw.py", "model.py", "data/simulator.py", "experiment/search.py")
+#: A notebook's method may count its own calls. That is no edit, so its key stays the earlier one.
+_KEYS_BEFORE_RUNNING: dict[str, str] = {}
 
 
 @dataclass(frozen=True)
@@ -36,54 +32,66 @@ class PendingTrial:
 
 class Planner:
     def __init__(self, config: Config) -> None:
-        self._config = config
+        self.config = config
         self._prints = Fingerprints()
-        self._hashes: dict[Path, str] = {}
-        self._fit_keys: dict[int, str] = {}
-        self._pickles: dict[str, bytes] = {}
-        modules = [self._prints.module(module.__name__) for module in (draw, trial, metrics)]
-        self._code = [modules, library_versions()]
+        self._fit_keys: dict[int, tuple[Fit, str]] = {}
+        self._parcels: dict[tuple[str, float, int], Parcel] = {}
+        self.content = cache(lambda recording: recording.digest())
 
-    def content(self, recording: Recording) -> str:
-        if recording.path is None:
-            return recording.name
-        if recording.path not in self._hashes:
-            self._hashes[recording.path] = file_hash(recording.path)
-        return self._hashes[recording.path]
-
-    def demand(self, experiment: Experiment, task: Task) -> draw.Demand:
-        """What divides a recording between sides: alike in all variants, so draws stay paired."""
-        names = (*task.sources, task.target)
-        demand = {name: dict(experiment.domains[name].counts) for name in names}
-        files = [{*map(self.content, experiment.domains[name].all_recordings())} for name in names]
-        if len(set().union(*files)) < sum(map(len, files)):
-            for other in self._config.experiments:
-                for name in set(names) & set(other.domains):
-                    for label, count in other.domains[name].counts.items():
-                        demand[name][label] = max(demand[name].get(label, 0), count)
+    def demand(self, experiment: Experiment, task: Task) -> list[dict[str, int]]:
+        """What divides a recording between parts: alike in all variants, so draws stay paired."""
+        parts = experiment.parts(task)
+        demand = [dict(part.counts) for part in parts]
+        files = [{*map(self.content, part.all_recordings())} for part in parts]
+        if len(set().union(*files)) == sum(map(len, files)):
+            return demand
+        for other in self.config.experiments:
+            if {*task.sources, task.target} <= other.domains.keys():
+                rivals = {(p.role, p.domain.name): p.counts for p in other.parts(task)}
+                for part, counts in zip(parts, demand, strict=True):
+                    rival = rivals.get((part.role, part.domain.name), {})
+                    counts |= {name: max(n, rival.get(name, 0)) for name, n in counts.items()}
         return demand
 
     def draw_key(self, experiment: Experiment, task: Task) -> str:
-        sides = [
-            [
-                domain.counts,
-                domain.snr_db,
-                sorted(domain.catalog.fault_orders.items()),
-                [
-                    [(self.content(r), r.channels, r.rate_hz, r.rpm) for r in recordings]
-                    for recordings in domain.recordings.values()
-                ],
-                [r.columns.get("group") for r in domain.all_recordings()],
+        """Of the settings and the data. It is the same on every machine."""
+
+        def described(recording: Recording) -> list[object]:
+            return [self.content(recording), *recording.key()]
+
+        parts = [
+            [part.role.value, part.domain.snr_db]
+            + [
+                [name, n, [*map(described, part.domain.recordings(name))]]
+                for name, n in part.counts.items()
             ]
-            for domain in map(experiment.domains.__getitem__, (*task.sources, task.target))
+            for part in experiment.parts(task)
         ]
-        shape = [experiment.seed, experiment.window, experiment.rate_hz, experiment.classes]
-        return digest([self._code, str(task), shape, sides, self.demand(experiment, task)])
+        e = experiment
+        design = [e.seed, e.window, e.rate_hz, e.classes, e.healthy, e.protocol.target]
+        return digest([str(task), design, parts, self.demand(experiment, task)])
+
+    @staticmethod
+    def domain_key(domain: Domain) -> str:
+        recordings = [[r.label, *r.key()] for r in domain.all_recordings()]
+        return digest([domain.snr_db, recordings])
 
     def fit_key(self, fit: Fit) -> str:
+        """Of the steps and the estimator, and of all the code that their trial runs."""
         if id(fit) not in self._fit_keys:
-            self._fit_keys[id(fit)] = digest(self._prints.describe([fit.steps, fit.estimator]))
-        return self._fit_keys[id(fit)]
+            key = self._fresh_key(fit)
+            self._fit_keys[id(fit)] = fit, _KEYS_BEFORE_RUNNING.get(key, key)
+        return self._fit_keys[id(fit)][1]
+
+    def _fresh_key(self, fit: Fit) -> str:
+        pipeline = self._prints.files(*(PACKAGE / file for file in _PIPELINE))
+        return digest([pipeline, self._prints.describe([fit.steps, fit.estimator])])
+
+    def forgive_own_changes(self) -> None:
+        """Call after computing: whatever a method did to its class or globals is not an edit."""
+        for fit, key in self._fit_keys.values():
+            if (changed := self._fresh_key(fit)) != key:
+                _KEYS_BEFORE_RUNNING[changed] = key
 
     def pending(
         self, experiments: Sequence[Experiment], stored: Snapshot, rerun: Collection[str]
@@ -93,132 +101,37 @@ class Planner:
         orders: dict[tuple[int, str], dict[str, FitOrder]] = defaultdict(dict)
         for experiment, task in ((e, task) for e in experiments for task in e.tasks):
             key = self.draw_key(experiment, task)
-            for number in range(1, experiment.trials + 1):
+            for number, order in self._orders(experiment, key, stored, rerun):
                 sites[number, key] = experiment, task
-                for order in self._orders(experiment.rows, key, number, stored, rerun):
-                    if order.wants_score or order.key not in orders[number, key]:
-                        orders[number, key][order.key] = order
+                orders[number, key][order.key] = order.with_wishes_of(
+                    orders[number, key].get(order.key)
+                )
         return [
             PendingTrial(*sites[number, key], key, number, list(orders[number, key].values()))
             for number, key in sorted(orders, key=lambda site: site[0])
         ]
 
     def _orders(
-        self, rows: Sequence[Row], key: str, number: int, stored: Snapshot, rerun: Collection[str]
-    ) -> Iterator[FitOrder]:
-        for row in rows:
-            for fit in row.fits:
-                old = stored.trials.get((key, self.fit_key(fit), number))
+        self, experiment: Experiment, draw: str, stored: Snapshot, rerun: Collection[str]
+    ) -> Iterator[tuple[int, FitOrder]]:
+        for row, fit in experiment.fits():
+            key = self.fit_key(fit)
+            # A figure can fit a config's row again, but not one that only Python knew.
+            embeds = row.from_python and hasattr(fit.estimator, "transform")
+            on_gpu = str(getattr(fit.estimator, "device", "")).startswith(("cuda", "mps"))
+            for number in range(1, row.trials(experiment.trials) + 1):
+                old = stored.trials.get((draw, key, number))
                 scored = old is not None and old.label_free_score is not None
                 wants_score = scored or row.selection == "label-free"
                 if old is None or row.name in rerun or wants_score != scored:
-                    yield FitOrder(self.fit_key(fit), self._pickled(row, fit), wants_score)
+                    parcel = self._parcel(experiment, row, fit)
+                    yield number, FitOrder(key, parcel, wants_score, embeds and number == 1, on_gpu)
 
-    def _pickled(self, row: Row, fit: Fit) -> bytes:
-        key = self.fit_key(fit)
-        if key not in self._pickles:
+    def _parcel(self, experiment: Experiment, row: Row, fit: Fit) -> Parcel:
+        key = self.fit_key(fit), experiment.rate_hz, experiment.window
+        if key not in self._parcels:
             try:
-                self._pickles[key] = cloudpickle.dumps((fit.steps, fit.estimator))
+                self._parcels[key] = Parcel(Model(*key[1:], fit.steps, fit.estimator))
             except Exception as error:
                 raise InputError(f"{row.name} cannot be sent to a worker: {error}.") from error
-        return self._pickles[key]
-
-    def widened(self, experiments: Sequence[Experiment], stored: Snapshot) -> list[Experiment]:
-        """This call's rows and tasks, and the config's others that have valid stored trials."""
-        done = {(key, fit) for key, fit, _ in stored.trials}
-        result = []
-        for whole, part in zip(self._config.experiments, experiments, strict=True):
-            keys = {
-                task: self.draw_key(whole, task)
-                for task in dict.fromkeys([*whole.tasks, *part.tasks])
-                if not missing(task_recordings(whole, task))
-            }
-            kept = {
-                (task, row.name)
-                for task, key in keys.items()
-                for row in whole.rows
-                if all((key, self.fit_key(fit)) in done for fit in row.fits)
-            }
-            names = {row.name for row in part.rows} | {name for _, name in kept}
-            tasks = {*part.tasks, *(task for task, _ in kept)}
-            rows = [row for row in whole.rows if row.name in names]
-            result.append(replace(part, rows=rows, tasks=[task for task in keys if task in tasks]))
-        return result
-
-    def document(self, name: str, experiments: Sequence[Experiment]) -> dict[str, Any]:
-        """The plan as the store keeps it: everything a table needs, and the provenance."""
-        recordings = all_recordings(experiments)
-        plan = {
-            "name": name,
-            "config": self._config.raw,
-            "config_folder": str(self._config.folder),
-            "data_folder": str(self._config.data_folder),
-            "variants": [self._variant(experiment) for experiment in experiments],
-            "credits": self._credits(experiments, recordings),
-            "files": {r.name: self.content(r) for r in recordings if r.path},
-            "versions": {
-                "faultda": __version__,
-                "python": platform.python_version(),
-                **library_versions(),
-            },
-        }
-        return json.loads(json.dumps(plan, default=str))
-
-    def _credits(self, experiments: Sequence[Experiment], recordings: list[Recording]) -> list[str]:
-        credits = [
-            experiment.domains[name].catalog.credit
-            for experiment in experiments
-            for task in experiment.tasks
-            for name in (*task.sources, task.target)
-        ]
-        return [credit for credit in dict.fromkeys(credits) if credit] + self.alterations(
-            recordings
-        )
-
-    def alterations(self, recordings: Sequence[Recording]) -> list[str]:
-        """A notice, if any built-in file is not the published one."""
-        altered = {
-            r.name: 0 for r in recordings if r.download and r.download.sha256 != self.content(r)
-        }
-        notice = (
-            f"These files differ from the published ones, and were used: {listing(altered, 6)}."
-        )
-        return [notice] if altered else []
-
-    def _variant(self, experiment: Experiment) -> dict[str, Any]:
-        def datasets(task: Task) -> str:
-            names = (experiment.domains[n].catalog.name for n in (*task.sources, task.target))
-            return "+".join(dict.fromkeys(names))
-
-        return {
-            "varied": experiment.varied,
-            "window": experiment.window,
-            "rate_hz": experiment.rate_hz,
-            "seed": experiment.seed,
-            "trials": experiment.trials,
-            "classes": experiment.classes,
-            "sampling": {name: domain.counts for name, domain in experiment.domains.items()},
-            "tasks": [
-                {
-                    "source": task.source,
-                    "target": task.target,
-                    "data": datasets(task),
-                    "draw": self.draw_key(experiment, task),
-                }
-                for task in experiment.tasks
-            ],
-            "rows": [
-                {"name": row.name, "selection": row.selection, "fits": [*map(self._fit, row.fits)]}
-                for row in experiment.rows
-            ],
-        }
-
-    def _fit(self, fit: Fit) -> dict[str, Any]:
-        settings = {k: v for k, v in getattr(fit.estimator, "__dict__", {}).items() if k[0] != "_"}
-        return {
-            "key": self.fit_key(fit),
-            "point": fit.point,
-            "estimator": type(fit.estimator).__name__,
-            "settings": settings,
-            "preprocess": [{_STEP_NAMES[type(step)]: step.settings()} for step in fit.steps],
-        }
+        return self._parcels[key]

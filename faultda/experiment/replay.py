@@ -1,87 +1,113 @@
 """Recomputes one stored trial, for the figures that need more than its predictions."""
 
 import copy
+import itertools
 import json
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from faultda.config import Fit, load_config
-from faultda.config.tasks import resolve_tasks
+from faultda.config import Config, Experiment, load_config
 from faultda.core.errors import InputError
-from faultda.core.estimators import fit_estimator, predict_codes
 from faultda.core.memo import Memo
 from faultda.core.numerics import Array
 from faultda.data.files import missing
+from faultda.experiment.embedding import Embedding
 from faultda.experiment.plan import Planner
 from faultda.experiment.samplers import build_samplers
 from faultda.experiment.scope import task_recordings
-from faultda.features import PSFFC
-from faultda.features.chain import preprocess
-from faultda.methods import Method
+from faultda.experiment.store import Snapshot, Store
+from faultda.experiment.stored_plan import Plan, TrialKey
+from faultda.experiment.trial import stages
+from faultda.model import Model
+from faultda.protocols.draw import Draw
+from faultda.protocols.tasks import Task, parse_tasks
 
 #: Another processor rounds differently, which may tip a few windows.
 _LEAST_AGREEMENT = 0.98
 
 
-@dataclass(frozen=True)
-class Embedding:
-    """Source rows, then target rows."""
-
-    before: Array
-    after: Array
-    labels: Array
-    n_source: int
-
-
 class Replay:
-    def __init__(
-        self, plan: Mapping[str, Any], variant: int, task: str, trial: int, data_dir: str | None
-    ) -> None:
-        folder = Path(plan["config_folder"])
-        config = load_config(plan["config"], data_dir or plan["data_folder"], folder=folder)
-        self._experiment = config.experiments[variant]
-        self._rows = plan["variants"][variant]["rows"]
-        [chosen] = resolve_tasks([task], list(self._experiment.domains))
-        recordings = task_recordings(self._experiment, chosen)
-        if absent := missing(recordings):
-            raise InputError(f"{absent[0].path} is not here (--data-dir names another folder).")
-        planner = Planner(config)
-        for recording in recordings:
-            if recording.path and plan["files"].get(recording.name) != planner.content(recording):
-                raise InputError(f"{recording.name} has changed since the run.")
-        [sampler] = build_samplers([(self._experiment, chosen)], planner, lambda _: None).values()
-        self.draw = sampler.draw(trial)
-        self._memo = Memo()
+    def __init__(self, stores: Sequence[Snapshot], key: TrialKey, data_dir: str | None) -> None:
+        self._key, self._data_dir = key, data_dir
+        self._stored = next(snapshot for snapshot in stores if key in snapshot.trials)
+        self._folder = self._stored.path.parent
+        # The run that planned it has the config that can draw and fit it again.
+        self._plan, self._variant, self._task = next(
+            (run.plan, variant, task.name)
+            for run in reversed(self._stored.runs)
+            for variant in run.plan.variants
+            for task in variant.tasks
+            if task.draw == key[0] and any(key[1] in row.meaning for row in variant.rows)
+        )
 
-    def embedding(self, fit_key: str, stored_predictions: str) -> Embedding:
-        fit = self._fit(fit_key)
-        pair, _ = preprocess(fit.steps, self.draw.windows, self.draw.y_source, self._memo)
-        estimator = copy.deepcopy(fit.estimator)
-        if not hasattr(estimator, "transform"):
-            raise InputError("the method has no transform.")
-        predicted = predict_codes(fit_estimator(estimator, pair), pair.target, pair.classes)
-        stored = json.loads(stored_predictions)
+    def embedding(self) -> Embedding:
+        if kept := Store(self._folder, self._stored.path.name).embedding(*self._key[:2]):
+            return Embedding.from_text(kept)
+        return Embedding.of(
+            *stages(self._model, self.draw.scored), self.draw.y_source, self.draw.y_target
+        )
+
+    def psffc_indices(self) -> dict[str, Array]:
+        return next(step.indices_ for step in self._model.fitted_steps if hasattr(step, "indices_"))
+
+    @cached_property
+    def draw(self) -> Draw:
+        config, experiment, task = self._site
+        planner = Planner(config)
+        for recording in task_recordings(experiment, task):
+            if self._plan.files.get(recording.name, planner.content(recording)) != planner.content(
+                recording
+            ):
+                raise InputError(f"{recording.name} has changed since the run.")
+        [sampler] = build_samplers([(experiment, task)], planner, lambda _: None).values()
+        return sampler.draw(self._key[2])
+
+    @cached_property
+    def _model(self) -> Model:
+        rows = [row for row in self._variant.rows if self._key[1] in row.meaning]
+        if (row := min(rows, key=lambda row: row.from_python)).from_python:
+            raise InputError(f"{row.name} came from Python, and stored no transform of this trial.")
+        experiment, draw = self._site[1], self.draw
+        [configured] = (own for own in experiment.rows if own.name == row.name)
+        if configured.obstacle:
+            raise InputError(configured.obstacle)
+        # By its place in the row, since keys change with the code.
+        fit = configured.fits[[planned.key for planned in row.fits].index(self._key[1])]
+        model = Model(
+            experiment.rate_hz, experiment.window, fit.steps, copy.deepcopy(fit.estimator)
+        )
+        predicted = model.fit(draw.windows, draw.y_source, draw.context, Memo()).predict(
+            draw.scored
+        )
+        stored = json.loads(self._stored.trials[self._key].predicted)
         if len(stored) != len(predicted) or np.mean(predicted == stored) < _LEAST_AGREEMENT:
             raise InputError("the trial no longer gives its stored predictions; run it again.")
-        side: dict[str, Any] = {"domain": "source"} if isinstance(estimator, Method) else {}
-        parts = estimator.transform(pair.source, **side), estimator.transform(pair.target)
-        labels = np.r_[self.draw.y_source, self.draw.y_target]
-        return Embedding(pair.X, np.vstack(parts), labels, pair.n_source)
+        return model
 
-    def psffc_indices(self, fit_key: str) -> dict[str, Array]:
-        steps = self._fit(fit_key).steps
-        _, fitted = preprocess(steps, self.draw.windows, self.draw.y_source, self._memo)
-        return next(step.indices_ for step in fitted if isinstance(step, PSFFC))
+    @cached_property
+    def _site(self) -> tuple[Config, Experiment, Task]:
+        """From the first of the places where the recordings may be by now."""
+        folders = [*(self._folder / f for f in self._plan.config_folders), None]
+        stated = [self._folder / folder for folder in self._plan.data_folders]
+        faults = []
+        for folder, data in itertools.product(
+            folders, [self._data_dir] if self._data_dir else [*stated, None]
+        ):
+            try:
+                return self._site_at(self._plan, folder, data)
+            except InputError as error:
+                faults.append(error)
+        raise faults[0]
 
-    def _fit(self, key: str) -> Fit:
-        """By its place in the plan, since keys change with the code."""
-        rows = {row.name: row for row in self._experiment.rows}
-        for row in self._rows:
-            for place, fit in enumerate(row["fits"]):
-                if fit["key"] == key and row["name"] in rows:
-                    return rows[row["name"]].fits[place]
-        raise InputError("the method was handed over in Python, and is not in the config.")
+    def _site_at(
+        self, plan: Plan, folder: Path | None, data: str | Path | None
+    ) -> tuple[Config, Experiment, Task]:
+        config = load_config(plan.config, data, folder=folder and folder.resolve())
+        experiment = config.experiments[plan.variants.index(self._variant)]
+        [task] = parse_tasks([self._task], list(experiment.domains))
+        if absent := missing(task_recordings(experiment, task)):
+            raise InputError(f"{absent[0].path} is not here (--data-dir names another folder).")
+        return config, experiment, task

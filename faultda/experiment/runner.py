@@ -5,26 +5,29 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
-from functools import cache
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
-from faultda.config import Config, Experiment, Task
+from faultda.config import Config, Experiment
 from faultda.core.errors import InputError, located
 from faultda.core.names import find_names
-from faultda.core.numerics import Array
 from faultda.data.files import ensure_present, missing, require_obtainable
 from faultda.experiment.dispatch import dispatch
-from faultda.experiment.draw import TaskSampler
+from faultda.experiment.embedding import Embedding
 from faultda.experiment.fingerprint import installation
-from faultda.experiment.metrics import scores
 from faultda.experiment.plan import PendingTrial, Planner
+from faultda.experiment.provenance import alterations, written_plan
 from faultda.experiment.samplers import build_samplers
 from faultda.experiment.scope import Scope, all_recordings, check_feasible, fit_count, narrowed
-from faultda.experiment.store import Snapshot, Store, StoredTrial
+from faultda.experiment.store import Snapshot, Store, StoredRun, StoredTrial
+from faultda.experiment.stored_plan import Plan
 from faultda.experiment.trial import Job, Outcome
 from faultda.experiment.workers import Workers, open_workers
+from faultda.protocols.draw import Draw, TaskSampler
+from faultda.protocols.metrics import tally
+from faultda.protocols.tasks import Task
+
+Finished = Iterator[tuple[tuple[PendingTrial, Draw], list[Outcome]]]
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ class RunOptions:
 class Run:
     def __init__(self, config: Config, options: RunOptions, notify: Callable[[str], None]) -> None:
         self._config, self._options = config, options
-        self.notify = cache(notify)  # each notice once
+        self.notify = notify
         self._name = config.name if options.name is None else options.name
         if self._name in ("", ".", "..") or set(self._name) & set("/\\\0"):
             raise InputError(f"the name '{self._name}' must be a plain folder name.")
@@ -54,6 +57,9 @@ class Run:
             self._rerun = find_names("method", options.rerun, names) if options.rerun else []
         with located(config.origin):
             check_feasible(self.experiments)
+        absent = {row.obstacle for e in config.experiments for row in e.rows if row.obstacle}
+        for obstacle in sorted(absent) if options.scope.installed_only else ():
+            self.notify(f"Left out {obstacle}")
         for notice in config.notices:
             self.notify(notice)
         self._planner = Planner(config)
@@ -80,28 +86,23 @@ class Run:
     def execute(self) -> Snapshot:
         """The store's contents under this call's own plan, whatever other runs share the folder."""
         stored = self.store.read()
-        recordings = all_recordings(self.experiments)
-        ensure_present(recordings, self._options.progress)
-        for notice in self._planner.alterations(recordings):
+        ensure_present(all_recordings(self.experiments), self._options.progress)
+        for notice in alterations(self._planner, self.experiments):
             self.notify(notice)
-        pending = self._planner.pending(self.experiments, stored, self._rerun)
-        kept = self._planner.document(self._name, self._planner.widened(self.experiments, stored))
-        own = self._planner.document(self._name, self.experiments)
-        self._note_stale(stored, kept)
-        if pending:
-            options = self._options
-            with closing(open_workers(options.jobs, options.scheduler, len(pending))) as workers:
-                sites = {p.draw: (p.experiment, p.task) for p in pending}
-                samplers = self._samplers(list(sites.values()))
-                self.store.begin_run(kept, {key: s.notices for key, s in samplers.items()})
-                self._compute(pending, samplers, workers)
+        plan = written_plan(self._planner, self.experiments, self.store.path.parent)
+        changes_the_table = self._note_changes(stored, plan)
+        if pending := self._planner.pending(self.experiments, stored, self._rerun):
+            try:
+                self._compute(pending, plan)
+            finally:
+                self._planner.forgive_own_changes()
             stored = self.store.read()
-        elif kept != stored.plan:
-            self.store.begin_run(kept, {})
-        for task in (task for variant in own["variants"] for task in variant["tasks"]):
-            for notice in stored.notices.get(task["draw"], []):
+        elif changes_the_table:
+            self.store.begin_run(plan, {})
+        for task in (task for variant in plan.variants for task in variant.tasks):
+            for notice in stored.notices.get(task.draw, []):
                 self.notify(notice)
-        return stored._replace(plan=own)
+        return stored._replace(runs=[StoredRun(0, "", plan)])
 
     def failure_report(self) -> str:
         return "\n".join(
@@ -115,79 +116,95 @@ class Run:
             self.notify(notice)
         return samplers
 
-    def _note_stale(self, stored: Snapshot, plan: Mapping[str, Any]) -> None:
-        dropped = _cells(stored.plan) - _cells(plan) if stored.plan else set()
-        if count := sum(key[:2] in dropped for key in stored.trials):
+    def _note_changes(self, stored: Snapshot, plan: Plan) -> bool:
+        """Say what leaves the folder's table. Gives whether that table changes at all."""
+        if not stored.runs:
+            return True
+        before, after = stored.plan(), stored.plan(plan)
+        if count := len((before.trial_keys() - after.trial_keys()) & stored.trials.keys()):
             self.notify(
-                f"{count:,} stored fits belong to other settings, tasks, data or code. They stay "
-                f"in {self.store.path}, but not in this table."
+                f"{count:,} stored fits belong to other settings, tasks, data or code, and leave "
+                f"the table. To see them: faultda table {stored.path.parent} "
+                f"--run {stored.runs[-1].number}"
             )
+        return (before.variants, before.metric) != (after.variants, after.metric)
 
-    def _compute(
-        self, pending: Sequence[PendingTrial], samplers: Mapping[str, TaskSampler], workers: Workers
-    ) -> None:
+    def _compute(self, pending: Sequence[PendingTrial], plan: Plan) -> None:
         from tqdm import tqdm
 
-        def jobs() -> Iterator[tuple[tuple[PendingTrial, Array], Job]]:
-            for trial in pending:
-                draw = samplers[trial.draw].draw(trial.number)
-                job = Job(draw.windows, draw.y_source, trial.orders, installation())
-                yield (trial, draw.y_target), job
-
-        rows = {
-            self._planner.fit_key(fit): row.name
-            for experiment in self.experiments
-            for row in reversed(experiment.rows)
-            for fit in row.fits
-        }
-        finished = dispatch(jobs(), workers)
-        # In a log, where a bar cannot redraw itself, it reports twice a minute.
-        bar = tqdm(
-            finished,
-            desc=self._name,
-            total=len(pending),
-            unit="trial",
-            smoothing=0,
-            disable=not self._options.progress,
-            mininterval=0.2 if sys.stderr.isatty() else 30,
-            maxinterval=60,
-        )
+        options = self._options
+        on_cpu, on_gpu = (_lane(pending, gpu) for gpu in (False, True))
+        rows = {f.key: r.name for v in plan.variants for r in reversed(v.rows) for f in r.fits}
         said: dict[tuple[str, str], str] = {}
-        for (trial, truth), outcomes in bar:
-            self.store.add(_stored(trial, truth, o) for o in outcomes if not o.error)
-            for outcome in outcomes:
-                row = rows[outcome.key]
-                said |= {(row, text[:24]): f"{row}: {text}" for text in outcome.warnings}
-                if outcome.error:
-                    self.failures[row, outcome.error].append(f"{trial.task} trial {trial.number}")
+        with closing(open_workers(options.jobs, options.scheduler, len(on_cpu))) as workers:
+            samplers = self._samplers(
+                list({p.draw: (p.experiment, p.task) for p in pending}.values())
+            )
+            run = self.store.begin_run(plan, {key: s.notices for key, s in samplers.items()})
+            # In a log, where a bar cannot redraw itself, it reports twice a minute.
+            for (trial, draw), outcomes in tqdm(
+                self._finished(on_cpu, on_gpu, samplers, workers),
+                desc=self._name,
+                total=len(on_cpu) + len(on_gpu),
+                unit="trial",
+                smoothing=0,
+                disable=not options.progress,
+                mininterval=0.2 if sys.stderr.isatty() else 30,
+                maxinterval=60,
+            ):
+                self._keep(run, trial, draw, [o for o in outcomes if not o.error])
+                for outcome in outcomes:
+                    row = rows[outcome.key]
+                    said |= {(row, text[:24]): f"{row}: {text}" for text in outcome.warnings}
+                    if outcome.error:
+                        self.failures[row, outcome.error].append(
+                            f"{trial.task} trial {trial.number}"
+                        )
         for warning in said.values():
             self.notify(warning)
 
+    def _finished(
+        self,
+        on_cpu: Sequence[PendingTrial],
+        on_gpu: Sequence[PendingTrial],
+        samplers: Mapping[str, TaskSampler],
+        workers: Workers,
+    ) -> Finished:
+        def jobs(lane: Sequence[PendingTrial]) -> Iterator[tuple[tuple[PendingTrial, Draw], Job]]:
+            for trial in lane:
+                d = samplers[trial.draw].draw(trial.number)
+                job = Job(d.windows, d.y_source, d.context, d.scored, trial.orders, installation())
+                yield (trial, d), job
 
-def _stored(trial: PendingTrial, truth: Array, outcome: Outcome) -> StoredTrial:
-    assert outcome.predicted is not None
-    score = outcome.label_free_score
-    return StoredTrial(
-        trial.draw,
-        outcome.key,
-        trial.number,
-        **scores(truth, outcome.predicted),
-        seconds=round(outcome.seconds, 6),
-        # Adding zero turns −0.0, which SQLite would not give back, into 0.0.
-        label_free_score=None if score is None else score + 0.0,
-        truth=json.dumps(truth.tolist(), separators=(",", ":")),
-        predicted=json.dumps(outcome.predicted.tolist(), separators=(",", ":")),
-    )
+        yield from dispatch(jobs(on_cpu), workers)
+        # Only this process opens a local GPU, so its memory is never claimed twice.
+        with closing(Workers()) as own_process:
+            holder = workers if self._options.scheduler else own_process
+            yield from dispatch(jobs(on_gpu), holder, one_at_a_time=True)
+
+    def _keep(self, run: int, trial: PendingTrial, draw: Draw, outcomes: list[Outcome]) -> None:
+        truth, trials, embeddings = draw.y_target.tolist(), [], []
+        for outcome in outcomes:
+            assert outcome.predicted is not None
+            predicted, score = outcome.predicted.tolist(), outcome.label_free_score
+            lists = (
+                json.dumps(x, separators=(",", ":"))
+                for x in (tally(truth, predicted), truth, predicted)
+            )
+            # Adding zero turns −0.0, which SQLite would not give back, into 0.0.
+            measured = round(outcome.seconds, 6), None if score is None else score + 0.0
+            trials.append(
+                StoredTrial(trial.draw, outcome.key, trial.number, run, *measured, *lists)
+            )
+            if outcome.stages:
+                embedding = Embedding.of(*outcome.stages, draw.y_source, draw.y_target)
+                embeddings.append((trial.draw, outcome.key, embedding.as_text()))
+        self.store.add(trials, embeddings)
 
 
-def _cells(plan: Mapping[str, Any]) -> set[tuple[str, str]]:
-    return {
-        (task["draw"], fit["key"])
-        for variant in plan["variants"]
-        for task in variant["tasks"]
-        for row in variant["rows"]
-        for fit in row["fits"]
-    }
+def _lane(pending: Sequence[PendingTrial], gpu: bool) -> list[PendingTrial]:
+    trials = (replace(p, orders=[o for o in p.orders if o.on_gpu == gpu]) for p in pending)
+    return [trial for trial in trials if trial.orders]
 
 
 def _outline(experiment: Experiment) -> Iterator[str]:
@@ -198,6 +215,7 @@ def _outline(experiment: Experiment) -> Iterator[str]:
         origin = f"{recordings} recordings of {domain.catalog.name}"
         yield f"Domain {name}: {windows} windows from {origin}"
     yield f"Tasks: {', '.join(map(str, experiment.tasks))}"
+    yield from filter(None, [str(experiment.protocol)])
     yield f"Trials: {experiment.trials} a task"
     for row in experiment.rows:
         grid = "" if row.selection == "fixed" else f" ({len(row.fits)} points, {row.selection})"

@@ -1,23 +1,19 @@
-"""Where trials run: in this process, in local worker processes, or on a Dask cluster."""
+"""Where trials run: in this process, or in local worker processes."""
 
 import importlib
-import logging
 import os
 import signal
 import threading
 import time
-from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, Future
+from collections.abc import Collection, Iterator
+from concurrent.futures import BrokenExecutor, Future, wait
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from typing import Any
 
-from faultda.core.errors import InputError
 from faultda.experiment.trial import Job, Outcome, run_job
 
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
-_CONNECT_SECONDS = 10
-_WORKER_WAIT_SECONDS = 60
 
 
 def _one_thread() -> Any:
@@ -32,7 +28,7 @@ def _one_thread() -> Any:
 _settle_worker = cache(_one_thread)
 
 
-def _run_on_worker(job: Job) -> list[Outcome]:
+def run_on_worker(job: Job) -> list[Outcome]:
     _settle_worker()
     return run_job(job)
 
@@ -81,6 +77,13 @@ class Workers:
         future.set_result(run_job(job))
         return future
 
+    def wait(self, futures: Collection[Future[Any]], until: str) -> set[Future[Any]]:
+        return wait(futures, return_when=until).done
+
+    def lost(self, future: Future[Any]) -> bool:
+        """Whether a finished job's worker died."""
+        return future.cancelled() or future.exception() is not None
+
     def restart(self) -> None:
         """Recover after a job failed because its worker died."""
 
@@ -110,7 +113,7 @@ class LocalWorkers(Workers):
             self._pool.submit(int)
 
     def submit(self, job: Job) -> "Future[list[Outcome]]":
-        return self._pool.submit(_run_on_worker, job)
+        return self._pool.submit(run_on_worker, job)
 
     def _stop(self) -> None:
         # The pool's own thread fails if it is shut down before it has queued what was submitted.
@@ -121,42 +124,10 @@ class LocalWorkers(Workers):
         self._pool.shutdown(kill_workers=True)
 
 
-class ClusterWorkers(Workers):
-    """Each job carries its windows, so workers need neither the recordings nor a shared disk."""
-
-    def __init__(self, address: str) -> None:
-        super().__init__()
-        try:
-            from distributed import Client
-        except ImportError:
-            raise InputError(
-                '--scheduler needs Dask: run pip install ".[cluster]" in the faultda folder.'
-            ) from None
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
-        try:
-            self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError) as error:
-            raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
-        self._resources.callback(self._client.close)
-        self._address, self._executor = address, self._client.get_executor(pure=False)
-        self.restart()
-
-    def restart(self) -> None:
-        try:
-            self._client.wait_for_workers(1, timeout=_WORKER_WAIT_SECONDS)
-            self.capacity = 2 * sum(self._client.nthreads().values())
-        except Exception as error:
-            self.close()
-            raise InputError(
-                f"the Dask scheduler at {self._address} is gone or has no workers ({error!r})."
-            ) from None
-
-    def submit(self, job: Job) -> "Future[list[Outcome]]":
-        return self._executor.submit(_run_on_worker, job)
-
-
 def open_workers(jobs: int | None, scheduler: str | None, pending: int) -> Workers:
     if scheduler:
+        from faultda.experiment.cluster import ClusterWorkers
+
         return ClusterWorkers(scheduler)
     from joblib import cpu_count
 

@@ -32,17 +32,23 @@ def chain_width(steps: Sequence[Step], length: int, memo: Memo) -> int:
     return sum(memo.get((_key(s), length), partial(s.width, length)) for s in extractors) or length
 
 
-def extract(extractors: Sequence[Extractor], windows: Windows, memo: Memo) -> tuple[Array, Array]:
-    """The extractors' features side by side, and the block that each column came from."""
+def extract(
+    extractors: Sequence[Extractor], windows: Windows, memo: Memo
+) -> tuple[Array, Array, tuple[type, ...]]:
+    """The features side by side, the block of each column, and the step that made each block."""
     parts = [memo.get((windows, _key(s)), partial(s.extract_blocks, windows)) for s in extractors]
     blocks = [block for part in parts for block in part]
     if not extractors:
         blocks = [windows.samples.reshape(len(windows), -1)]
     elif not blocks:
-        raise InputError("the preprocessing gives no features; its steps need the rpm.")
+        raise InputError(
+            "the preprocessing gives no features: its steps need the rpm, and evidence the "
+            "bearing's fault orders too."
+        )
     numbers = np.repeat(np.arange(len(blocks)), [block.shape[1] for block in blocks])
+    makers = tuple(type(s) for s, part in zip(extractors, parts, strict=True) for _ in part)
     X = np.hstack(blocks) if len(blocks) > 1 else blocks[0]
-    return X.astype(np.float64, copy=False), numbers
+    return X.astype(np.float64, copy=False), numbers, makers
 
 
 def raw_pair(windows: Windows, y_source: Array, context: Context | None = None) -> DomainPair:
@@ -71,8 +77,10 @@ def preprocess(
     shared = memo or Memo()
 
     def extracted() -> DomainPair:
-        X, blocks = extract(extractors, windows, shared)
-        known = replace(raw_pair(windows, y_source, context).context, blocks=blocks)
+        X, blocks, makers = extract(extractors, windows, shared)
+        known = replace(
+            raw_pair(windows, y_source, context).context, blocks=blocks, block_steps=makers
+        )
         return DomainPair(X, y_source, known, shared)
 
     pair = shared.get((windows, y_source, *map(_key, extractors)), extracted)

@@ -9,16 +9,16 @@ class Reach:
     """How far from its centre, in a method's embedding, each class still claims a window.
 
     A known class that has moved less than half way to its nearest neighbour is still named rightly,
-    and a new class lies about as far off as that neighbour. The limit is between the two: half the
-    squared gap, on top of the class's own scatter, and never less than the source itself needed.
+    and a new class lies about as far off as that neighbour. The limit is between the two: a `share`
+    of the squared gap, on top of the class's own scatter. It covers every window of the source.
     """
 
-    def __init__(self, embedded: Array, codes: Array) -> None:
+    def __init__(self, embedded: Array, codes: Array, share: float = 0.5) -> None:
         self._centres = class_means(embedded, codes)
         own = self._squared_offsets(embedded, codes)
         gaps = squared_distances(self._centres, self._centres)
         np.fill_diagonal(gaps, np.inf)
-        self._limits = class_means(own[:, None], codes)[:, 0] + gaps.min(axis=1) / 2
+        self._limits = class_means(own[:, None], codes)[:, 0] + share * gaps.min(axis=1)
         np.maximum.at(self._limits, codes, own)
 
     def covers(self, embedded: Array, codes: Array) -> Array:

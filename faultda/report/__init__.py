@@ -1,1 +1,14 @@
-"""Tables, statistics, figures and the HTML page. All read the store, and nothing else."""
+"""Tables, statistics, figures and pages, from stored results and from verdicts."""
+
+FIGURE_KINDS = (
+    "averages",
+    "tasks",
+    "curves",
+    "ranks",
+    "confusion",
+    "tsne",
+    "heatmap",
+    "psffc",
+    "signals",
+)
+FIGURE_FORMATS = ("png", "svg", "pdf")

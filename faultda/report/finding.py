@@ -4,10 +4,9 @@ from typing import Any
 
 import pandas as pd
 
-from faultda.report.results import METRICS, Results, point_text
-from faultda.report.statistics import FEWEST_TASKS, method_scores
-
-_LEVEL = 0.05
+from faultda.report.results import Results, point_text
+from faultda.report.significance import LEVEL, fewest_tasks
+from faultda.report.statistics import method_scores
 
 
 def default_baseline(results: Results) -> str | None:
@@ -16,25 +15,27 @@ def default_baseline(results: Results) -> str | None:
     return fixed.iloc[0] if len(fixed) and len(results.methods) > 1 else None
 
 
-def finding(results: Results, metric: str) -> list[str]:
-    scores = method_scores(results, metric)
+def finding(results: Results) -> list[str]:
+    scores = method_scores(results)
     fair = scores[(scores["selection"] != "oracle") & scores["average"].notna()]
     if fair.empty:
-        return ["No method that is blind to target labels has all its trials, so none is ranked."]
-    ranked = fair.sort_values("average", ascending=False, kind="stable")
-    name = METRICS[metric].lower()
+        return [
+            "No method that is blind to target labels has a full set of scores, so none is ranked."
+        ]
+    ranked = fair.sort_values("average", ascending=results.measure.sign < 0, kind="stable")
+    name = results.measure.name
     if results.varied_keys:
         sentences = [
-            f"At {point_text(results.plan['variants'][variant]['varied'])}, {_leader(group, name)}"
+            f"At {point_text(results.plan.variants[variant].varied)}, {_leader(group, name)}"
             for variant, group in ranked.groupby("variant")
         ]
     else:
         sentences = [_leader(ranked, name)]
         if len(ranked) > 1:
-            sentences.append(_against_runner_up(results, ranked, metric))
+            sentences.append(_against_runner_up(results, ranked))
     if (ranked["selection"] == "sweep").any():
         sentences.append("The best point of a sweep is picked on target labels: an oracle figure.")
-    if left_out := scores.loc[scores["average"].isna(), "method"].nunique():
+    if left_out := scores.loc[scores["trials"] < scores["expected"], "method"].nunique():
         sentences.append(f"{left_out} method(s) have missing trials, and are not ranked.")
     if results.simulated:
         sentences.append("These data are simulated.")
@@ -56,12 +57,12 @@ def _leader(ranked: pd.DataFrame, metric_name: str) -> str:
     return f"{top['method']} is best, with {score}."
 
 
-def _against_runner_up(results: Results, ranked: pd.DataFrame, metric: str) -> str:
+def _against_runner_up(results: Results, ranked: pd.DataFrame) -> str:
     best, second = ranked["method"].iloc[:2]
-    row: Any = method_scores(results, metric, best).set_index("method").loc[second]
+    row: Any = method_scores(results, best).set_index("method").loc[second]
     opening = f"{second} follows with {row['average']:.2f}%"
-    if row["tasks"] < FEWEST_TASKS:
+    if row["tasks"] < fewest_tasks(len(results.methods) - 1):
         return f"{opening}; the tasks are too few to test the difference."
-    verdict = "holds" if row["p_holm"] < _LEVEL else "is not significant"
+    verdict = "holds" if row["p_holm"] < LEVEL else "is not significant"
     test = f"Wilcoxon with Holm's correction, p = {row['p_holm']:.3f}"
     return f"{opening}; the difference {verdict} across tasks ({test})."

@@ -6,8 +6,10 @@ from typing import Any
 
 import pandas as pd
 
-from faultda.report.results import METRICS, Results
-from faultda.report.statistics import FEWEST_TASKS, class_recalls, method_scores, task_scores
+from faultda.protocols.metrics import METRICS
+from faultda.report.results import Results
+from faultda.report.significance import LEVEL, fewest_tasks
+from faultda.report.statistics import class_recalls, method_scores, task_scores
 
 ABSENT = "-"
 
@@ -24,10 +26,10 @@ class Grid:
 
 @dataclass(frozen=True)
 class TableOptions:
-    metric: str = "accuracy"
     baseline: str | None = None
     per_class: bool = False
     per_trial: bool = False
+    summary: bool = False
 
 
 def grids(results: Results, options: TableOptions) -> list[Grid]:
@@ -36,28 +38,30 @@ def grids(results: Results, options: TableOptions) -> list[Grid]:
     if options.per_class:
         return [class_grid(results)]
     return [
-        task_grid(results, options.metric),
-        summary_grid(results, options.metric, options.baseline),
+        task_grid(results),
+        summary_grid(results, options.baseline),
     ]
 
 
-def task_grid(results: Results, metric: str) -> Grid:
+def task_grid(results: Results) -> Grid:
     """The MRMI paper's Table 3: source and method down, target across."""
-    cells = task_scores(results, metric)
+    cells = task_scores(results)
     sources = list(cells["source"].unique())
     cells = cells.sort_values(
         ["variant", "source"],
         key=lambda column: column.map(sources.index) if column.name == "source" else column,
         kind="stable",
     )
-    cells["score"] = cells["mean"].where(cells["trials"] == cells["expected"])
-    domains = list(results.plan["variants"][0]["sampling"])
+    cells["score"] = results.measure.sign * cells["mean"].where(
+        cells["trials"] == cells["expected"]
+    )
+    domains = list(results.plan.variants[0].domains)
     targets = sorted(
         cells["target"].unique(), key=lambda t: domains.index(t) if t in domains else 0
     )
-    trials = "/".join(map(str, cells["expected"].unique()))
+    trials = " or ".join(map(str, cells["expected"].unique()))
     summary = "one trial" if trials == "1" else f"mean ± standard deviation of {trials} trials"
-    title = f"{results.name}: {METRICS[metric].lower()} (%), {summary}"
+    title = f"{results.name}: {results.measure.name} (%), {summary}"
     grid = _pivot(results, cells, ["source", "method"], "target", targets, _score_text)
     header = [*grid.header[: grid.label_columns], *(f"→ {target}" for target in targets)]
     return Grid(title, header, grid.rows, grid.label_columns, grid.best)
@@ -66,6 +70,8 @@ def task_grid(results: Results, metric: str) -> Grid:
 def _score_text(cell: dict[str, Any]) -> str:
     if not cell["trials"]:
         return f"(0/{cell['expected']})"
+    if pd.isna(cell["mean"]):
+        return ABSENT
     spread = f" ± {cell['std']:.2f}" if cell["trials"] > 1 else ""
     count = f" ({cell['trials']}/{cell['expected']})" if cell["trials"] < cell["expected"] else ""
     return f"{cell['mean']:.2f}{spread}{count}"
@@ -76,7 +82,7 @@ def class_grid(results: Results) -> Grid:
         results.cells[["variant", "method", "selection"]].drop_duplicates()
     )
     recalls["score"] = recalls["recall"]
-    ordered = (name for variant in results.plan["variants"] for name in variant["classes"])
+    ordered = (name for variant in results.plan.variants for name in variant.classes)
     classes = [name for name in dict.fromkeys(ordered) if name in set(recalls["class"])]
     grid = _pivot(results, recalls, ["method"], "class", classes, lambda c: f"{c['recall']:.1f}")
     partial = len(results.trials) < results.cells["expected"].sum()
@@ -98,7 +104,7 @@ def _pivot(
     text: Callable[[dict[str, Any]], str],
 ) -> Grid:
     """`down` ends with the method; the best is marked among methods that share the rest."""
-    winners = _winners(cells, ["variant", *down[:-1], across], "score")
+    winners = _winners(cells, ["variant", *down[:-1], across])
     labels = len(results.varied_keys) + len(down)
     rows: dict[tuple[Any, ...], tuple[int, list[str]]] = {}
     best = set()
@@ -113,32 +119,34 @@ def _pivot(
     return Grid("", header, [row for _, row in rows.values()], labels, best)
 
 
-def _winners(cells: pd.DataFrame, within: list[str], score: str) -> list[bool]:
+def _winners(cells: pd.DataFrame, within: list[str]) -> list[bool]:
     """An oracle saw the answers, so it cannot win."""
-    fair = cells[score].where(cells["selection"] != "oracle").round(2)
+    fair = cells["score"].where(cells["selection"] != "oracle").round(2)
     return list(fair == fair.groupby([cells[key] for key in within]).transform("max"))
 
 
 def _varied(results: Results, variant: int) -> list[str]:
-    return [str(value) for value in results.plan["variants"][variant]["varied"].values()]
+    return [str(value) for value in results.plan.variants[variant].varied.values()]
 
 
-def summary_grid(results: Results, metric: str, baseline: str | None = None) -> Grid:
-    scores = method_scores(results, metric, baseline)
+def summary_grid(results: Results, baseline: str | None = None) -> Grid:
+    scores = method_scores(results, baseline)
     header = [*results.varied_keys, "Method", "Average", "Mean rank", "Trials"]
     labels, notes, rows = len(results.varied_keys) + 1, [], []
     for row in scores.to_dict("records"):
         count = f"{row['trials']}" + f"/{row['expected']}" * (row["trials"] < row["expected"])
-        numbers = [_number(row["average"], ".2f"), _number(row["mean_rank"], ".2f"), count]
+        numbers = [number_text(row["average"], ".2f"), number_text(row["mean_rank"], ".2f"), count]
         compared = [] if baseline is None else _comparison(row)
         rows.append([*_varied(results, row["variant"]), row["method"], *numbers, *compared])
-    if scores["average"].isna().any():
+    if (scores["trials"] < scores["expected"]).any():
         notes.append("A method with missing trials gets no average and no rank.")
+    if results.trials[results.metric].isna().any():
+        notes.append(f"{results.measure.title} applies only to tasks with {results.measure.needs}.")
     if baseline is not None:
         header += ["Difference", "95% interval", "p (Holm)"]
-        notes.append(_test_note(baseline, scores["tasks"].min()))
+        notes.append(_test_note(baseline, scores))
     tasks = "/".join(map(str, scores["tasks"].unique()))
-    winners = _winners(scores, ["variant"], "average")
+    winners = _winners(scores.assign(score=results.measure.sign * scores["average"]), ["variant"])
     best = {(place, labels) for place, wins in enumerate(winners) if wins}
     return Grid(
         f"Average over {tasks} task{'s' * (tasks != '1')}", header, rows, labels, best, notes
@@ -148,40 +156,50 @@ def summary_grid(results: Results, metric: str, baseline: str | None = None) -> 
 def _comparison(row: dict[str, Any]) -> list[str]:
     known = not pd.isna(row["ci_low"])
     interval = f"{row['ci_low']:+.2f} to {row['ci_high']:+.2f}" if known else ABSENT
-    return [_number(row["difference"], "+.2f"), interval, _number(row["p_holm"], ".4f")]
+    return [number_text(row["difference"], "+.2f"), interval, number_text(row["p_holm"], ".4f")]
 
 
-def _test_note(baseline: str, tasks: int) -> str:
-    opening = f"Differences are from {baseline}, paired by task."
-    if tasks < FEWEST_TASKS:
+def _test_note(baseline: str, scores: pd.DataFrame) -> str:
+    tasks, compared = scores["tasks"].min(), scores.groupby("variant")["difference"].count().max()
+    note = f"Differences are from {baseline}, paired by task."
+    if tasks < fewest_tasks():
         return (
-            f"{opening} Too few tasks for a Wilcoxon test: {tasks}, where it needs {FEWEST_TASKS}."
+            f"{note} Too few tasks for a Wilcoxon test: {tasks}, where it needs {fewest_tasks()}."
         )
-    return f"{opening} p is from a two-sided Wilcoxon test across tasks, with Holm's correction."
+    note += " p is from an exact two-sided Wilcoxon test across tasks, with Holm's correction."
+    if tasks < fewest_tasks(compared):
+        note += (
+            f" With {tasks} tasks and {compared} comparisons no result can reach {LEVEL}: that "
+            f"needs {fewest_tasks(compared)} tasks, or fewer methods (--methods)."
+        )
+    return note
 
 
-def _number(value: float, form: str) -> str:
+def number_text(value: float, form: str) -> str:
     return ABSENT if pd.isna(value) else format(value, form)
 
 
 def _trial_grid(results: Results) -> Grid:
-    names = [*results.varied_keys, "method", "source", "target"]
+    names, table = [*results.varied_keys, "method", "source", "target"], results.per_trial()
+    metrics = [m for m in METRICS if m == results.metric or table[m].notna().any()]
     rows = [
         [
             *(str(t[key]) for key in (*names, "trial")),
-            *(f"{t[m]:.2f}" for m in (*METRICS, "seconds")),
+            *(number_text(t[m], ".2f") for m in (*metrics, "seconds")),
         ]
-        for t in results.per_trial().to_dict("records")
+        for t in table.to_dict("records")
     ]
-    header = [*results.varied_keys, "Method", "Source", "Target", "Trial", *METRICS.values()]
-    return Grid(f"{results.name}: every trial (%)", [*header, "Seconds"], rows, len(names))
+    header = [*results.varied_keys, "Method", "Source", "Target", "Trial"]
+    header += [*(METRICS[metric].title for metric in metrics), "Seconds"]
+    return Grid(f"{results.name}: every trial (%)", header, rows, len(names))
 
 
 def sampling_grid(results: Results) -> Grid:
     """Windows of each class in each domain; variants that sample alike are listed once."""
-    variants = results.plan["variants"]
-    classes = list(dict.fromkeys(name for variant in variants for name in variant["classes"]))
-    differ = any(variant["sampling"] != variants[0]["sampling"] for variant in variants)
+    variants = results.plan.variants
+    classes = list(dict.fromkeys(name for variant in variants for name in variant.classes))
+    samplings = [{name: domain.counts for name, domain in v.domains.items()} for v in variants]
+    differ = any(sampling != samplings[0] for sampling in samplings)
     keys = results.varied_keys if differ else []
     rows = [
         [
@@ -190,7 +208,7 @@ def sampling_grid(results: Results) -> Grid:
             *(str(counts.get(name, 0)) for name in classes),
             str(sum(counts.values())),
         ]
-        for index, variant in enumerate(variants if differ else variants[:1])
-        for domain, counts in variant["sampling"].items()
+        for index, sampling in enumerate(samplings if differ else samplings[:1])
+        for domain, counts in sampling.items()
     ]
     return Grid("Windows in each trial", [*keys, "Domain", *classes, "Total"], rows, len(keys) + 1)

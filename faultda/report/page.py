@@ -9,8 +9,9 @@ import yaml
 
 from faultda.core.scalars import as_number
 from faultda.report.figures.style import paper_style, render
+from faultda.report.files import write_whole
 from faultda.report.finding import default_baseline, finding
-from faultda.report.gallery import Focus, Gallery, write_whole
+from faultda.report.gallery import Focus, Gallery, Recompute
 from faultda.report.layout import class_grid, sampling_grid, summary_grid, task_grid
 from faultda.report.render import without_repeats
 from faultda.report.results import Results
@@ -19,12 +20,18 @@ _KINDS = ("averages", "tasks", "curves", "confusion", "tsne", "psffc")
 
 
 def write_report(
-    results: Results, focus: Focus, baseline: str | None, notify: Callable[[str], None]
+    results: Results,
+    focus: Focus,
+    recompute: Recompute,
+    baseline: str | None,
+    notify: Callable[[str], None],
 ) -> Path:
     baseline = baseline or default_baseline(results)
     with paper_style():
         drawn = (
-            Gallery(results, focus, notify).figures(_KINDS, False) if len(results.trials) else ()
+            Gallery(results, focus, recompute).figures(_KINDS, False, notify)
+            if len(results.trials)
+            else ()
         )
         figures = [
             (figure.get_suptitle(), base64.b64encode(render(figure, "svg")[0]).decode())
@@ -38,20 +45,17 @@ def write_report(
         lstrip_blocks=True,
     )
     resolved = {
-        row["name"]: [
-            {key: fit[key] for key in ("estimator", "settings", "preprocess")}
-            for fit in row["fits"]
-        ]
-        for row in results.plan["variants"][0]["rows"]
+        row.name: [fit.model_dump(exclude={"key", "point"}) for fit in row.fits]
+        for row in results.plan.variants[0].rows
     }
     page = templates.get_template("report.html").render(
         results=results,
-        finding=finding(results, focus.metric),
-        summary=summary_grid(results, focus.metric, baseline),
-        tables=[task_grid(results, focus.metric), class_grid(results)],
+        finding=finding(results),
+        summary=summary_grid(results, baseline),
+        tables=[task_grid(results), class_grid(results)],
         figures=figures,
         sampling=sampling_grid(results),
-        config=_as_yaml(_with_numbers(results.plan["config"])),
+        config=_as_yaml(_with_numbers(results.plan.config)),
         resolved=_as_yaml(resolved),
         rows_of=without_repeats,
     )

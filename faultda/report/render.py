@@ -33,6 +33,7 @@ _LATEX = str.maketrans(
         "→": r"$\rightarrow$",
         "−": "$-$",
         "ℓ": r"$\ell$",
+        "²": "$^2$",
     }
     | {letter: _greek_command(letter) for letter in "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"}
 )

@@ -7,24 +7,35 @@ import pandas as pd
 from faultda.core.errors import InputError, located
 from faultda.core.names import find_name
 from faultda.report.results import Results
+from faultda.report.significance import fewest_tasks, holm, margin, wilcoxon
 
-#: With fewer tasks, no outcome of a two-sided Wilcoxon test reaches p < 0.05.
-FEWEST_TASKS = 6
 _METHOD = ["variant", "method"]
 _TASK = ["source", "target"]
 
 
-def task_scores(results: Results, metric: str) -> pd.DataFrame:
+def task_scores(results: Results) -> pd.DataFrame:
     """Each planned cell with the mean, standard deviation and count of its finished trials."""
-    grouped = results.trials.groupby(_METHOD + _TASK, sort=False)[metric]
-    measured = grouped.agg(mean="mean", std="std", trials="count").reset_index()
+    grouped = results.trials.groupby(_METHOD + _TASK, sort=False)[results.metric]
+    measured = grouped.agg(mean="mean", std="std", trials="size").reset_index()
     cells = results.cells.merge(measured.astype({"variant": int}), how="left", on=_METHOD + _TASK)
     return cells.fillna({"trials": 0}).astype({"trials": int})
 
 
-def method_scores(results: Results, metric: str, baseline: str | None = None) -> pd.DataFrame:
+def task_means(cells: pd.DataFrame) -> pd.DataFrame:
+    """The tasks that the metric applies to, by the methods that have all their trials."""
+    unfinished = cells.loc[cells["trials"] < cells["expected"], "method"].unique()
+    means = cells.pivot(index=_TASK, columns="method", values="mean").dropna(how="all")
+    return means.drop(columns=unfinished).round(9)
+
+
+def ranked(merits: pd.DataFrame) -> pd.DataFrame:
+    """1 for the highest of each row. Rounded, so that equal sums in another order still tie."""
+    return merits.round(9).rank(axis=1, ascending=False)
+
+
+def method_scores(results: Results, baseline: str | None = None) -> pd.DataFrame:
     """One row for each variant and method. One with missing trials gets no average or rank."""
-    cells = task_scores(results, metric)
+    cells = task_scores(results)
     if baseline is not None:
         baseline = _shown_name(results, baseline)
     tables = []
@@ -35,11 +46,9 @@ def method_scores(results: Results, metric: str, baseline: str | None = None) ->
             trials=("trials", "sum"),
             expected=("expected", "sum"),
         )
-        complete = table.index[table["trials"] == table["expected"]]
-        # Rounded, so that equal scores summed in another order still tie.
-        means = variant.pivot(index=_TASK, columns="method", values="mean")[complete].round(9)
+        means = task_means(variant)
         table["average"] = means.mean()
-        table["mean_rank"] = means.rank(axis=1, ascending=False).mean()
+        table["mean_rank"] = ranked(results.measure.sign * means).mean()
         table["tasks"] = len(means)
         if baseline is not None:
             table = table.join(paired_differences(means, baseline))
@@ -58,58 +67,40 @@ def _shown_name(results: Results, name: str) -> str:
 
 def paired_differences(means: pd.DataFrame, baseline: str) -> pd.DataFrame:
     """From tasks × methods: each method's difference, its 95% t interval, and Wilcoxon's p."""
-    from scipy import stats
-
-    table = pd.DataFrame(
-        columns=["difference", "ci_low", "ci_high", "p_value", "p_holm"], dtype=float
-    )
-    for method in means.columns.drop(baseline) if baseline in means else ():
+    columns = ["difference", "ci_low", "ci_high", "p_value"]
+    table = pd.DataFrame(columns=columns, dtype=float)
+    for method in means.columns.drop(baseline) if baseline in means and len(means) else ():
         gaps = (means[method] - means[baseline]).round(9).to_numpy()
-        margin = stats.t.ppf(0.975, len(gaps) - 1) * stats.sem(gaps) if len(gaps) > 1 else np.nan
-        p_value = np.nan
-        if len(gaps) >= FEWEST_TASKS:
-            p_value = stats.wilcoxon(gaps).pvalue if gaps.any() else 1.0
-        table.loc[method] = [
-            gaps.mean(),
-            gaps.mean() - margin,
-            gaps.mean() + margin,
-            p_value,
-            np.nan,
-        ]
-    table["p_holm"] = holm(table["p_value"].to_numpy())
-    return table
-
-
-def holm(p_values: np.ndarray) -> np.ndarray:
-    order = np.argsort(p_values)
-    adjusted = np.empty_like(p_values)
-    adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
-    return np.minimum(adjusted, 1)
+        p_value = wilcoxon(gaps) if len(gaps) >= fewest_tasks() else np.nan
+        table.loc[method] = [mean := gaps.mean(), mean - margin(gaps), mean + margin(gaps), p_value]
+    return table.assign(p_holm=holm(table["p_value"].to_numpy()))
 
 
 def class_recalls(results: Results) -> pd.DataFrame:
     """Each class's recall in percent, averaged over the tasks whose target has the class."""
     rows = []
     for (variant, method, *_), trials in results.trials.groupby(_METHOD + _TASK, sort=False):
-        counts = results.confusion(trials)
-        for name, right, total in zip(
-            results.classes(variant), counts.diagonal(), counts.sum(axis=1), strict=True
-        ):
-            if total:
-                rows.append((variant, method, name, 100 * right / total))
+        recalls = zip(results.classes(variant), results.confusion(trials).recalls[0], strict=True)
+        rows += [(variant, method, name, 100 * share) for name, share in recalls if share >= 0]
     table = pd.DataFrame(rows, columns=[*_METHOD, "class", "recall"])
     return table.groupby([*_METHOD, "class"], sort=False, as_index=False).mean()
 
 
-def gate_failures(results: Results, metric: str, floor: float) -> list[str]:
-    """Why `--fail-under` fails, one line for each method."""
-    scores = results.labelled(method_scores(results, metric))
-    failures = []
-    for row in scores.to_dict("records"):
+def gate_failures(results: Results, under: float | None, over: float | None) -> list[str]:
+    """Why `--fail-under` or `--fail-over` fails, one line for each method."""
+    sign, failures = results.measure.sign, []
+    side, limit = ("under", under) if sign > 0 else ("over", over)
+    if limit is None or not 0 <= limit <= 100:
+        raise InputError(
+            f"the limit for {results.metric} is a percentage given with --fail-{side}."
+        )
+    for row in results.labelled(method_scores(results)).to_dict("records"):
         varied = "".join(f" at {key} = {row[key]}" for key in results.varied_keys)
         name = f"{results.name}: {row['method']}{varied}"
-        if np.isnan(row["average"]):
+        if row["trials"] < row["expected"]:
             failures.append(f"{name} has missing trials.")
-        elif row["average"] < floor - 1e-9:
-            failures.append(f"{name} averages {row['average']:.3f}, under {floor:g}.")
+        elif np.isnan(row["average"]):
+            failures.append(f"{name} has no {results.metric}, which needs {results.measure.needs}.")
+        elif sign * (row["average"] - limit) < -1e-9:
+            failures.append(f"{name} averages {row['average']:.3f}, {side} {limit:g}.")
     return failures

@@ -61,6 +61,8 @@ def measure():
     fit_and_predict(METHODS["auto"], problems["Usual"])
     with threadpool_limits(1):
         for name, method in METHODS.items():
+            if name in ("cnn", "envelope"):
+                continue
             work = {size: partial(fit_and_predict, method, data) for size, data in problems.items()}
             yield {"Work": f"`{name}`"} | {
                 size: f"{best_seconds(work[size], 2):.2f}" for size in SIZES

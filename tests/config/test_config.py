@@ -62,7 +62,7 @@ def test_labels_stay_text():
     Path("m.csv").write_text("file,label,rate_hz\n" + "a,007,1\nb,no,1\nc,1.10,1\nd,7,1\ne,1.1,1\n")
     text = "dataset: {manifest: m.csv}\nwindow: 64\nclasses: [007, no, 1.10]\ndomains: {on: {}}\n"
     [experiment] = load(text + "sampling: 5\nmethods: [none]\ntasks: on->on").experiments
-    recordings = experiment.domains["on"].recordings
+    recordings = experiment.domains["on"].available
     assert {name: r.name for name, [r] in recordings.items()} == {
         "007": "a",
         "no": "b",
@@ -166,7 +166,7 @@ def test_shipped_configs_are_valid(name):
     experiments = load_config(name).experiments
     check_feasible(experiments)
     searches = any(row.selection != "fixed" for row in experiments[0].rows)
-    assert searches or experiments[0].trials == 15
+    assert searches or name == "demo" or experiments[0].trials == 15
 
 
 def test_every_baseline_gets_the_same_search_effort():

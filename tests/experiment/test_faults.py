@@ -8,6 +8,7 @@ import sqlite3
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -58,7 +59,9 @@ def finish(process, status=0):
 
 @pytest.mark.parametrize(("how", "status"), [(signal.SIGKILL, -9), (signal.SIGINT, 130)])
 def test_a_killed_run_resumes_to_the_same_scores(expected, cli, how, status):
-    process = start("run", "rig.yaml", "--jobs", "2")
+    # A shell makes its background jobs, and so their children, ignore Ctrl-C.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    process = start("run", "rig.yaml", "--jobs", "2", preexec_fn=heed)
     wait_until(stored)
     # Ctrl-C reaches the whole group. SIGKILL does not, and workers must leave by themselves.
     (os.killpg if how == signal.SIGINT else os.kill)(process.pid, how)
@@ -83,11 +86,19 @@ def test_two_runs_share_a_folder(expected):
     assert scores(faultda.read_results("results")) == expected
 
 
+def test_two_runs_at_once_on_different_tasks_both_stay_in_view(expected, cli):
+    for process in [
+        start("run", "rig.yaml", "--jobs", "1", "--tasks", t) for t in ("A->B", "B->A")
+    ]:
+        finish(process)
+    assert scores(faultda.read_results("results")) == expected
+
+
 def test_a_full_disk_keeps_the_finished_trials(expected):
     import resource
 
     def small_disk():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (70_000, 70_000))
 
     process = start("run", "rig.yaml", "--jobs", "1", preexec_fn=small_disk)
     assert "disk full" in finish(process, 2)
@@ -114,7 +125,7 @@ def test_a_damaged_store_prints_no_table_and_is_left_alone(rig, cli, damage):
     content = STORE.read_bytes()
     if damage == "one score":
         with contextlib.closing(sqlite3.connect(STORE)) as db, db:
-            db.execute("UPDATE trials SET accuracy = 99.5 WHERE rowid = 3")
+            db.execute("UPDATE trials SET counts = '[[0,0,36]]' WHERE rowid = 3")
     else:
         flipped = content.replace(b",1,2,", b",1,0,", 1)
         STORE.write_bytes(
@@ -131,7 +142,7 @@ def test_a_damaged_store_prints_no_table_and_is_left_alone(rig, cli, damage):
 def test_a_newer_format_is_refused(rig, cli):
     cli("run", save(rig))
     with contextlib.closing(sqlite3.connect(STORE)) as db:
-        db.execute("PRAGMA user_version = 2")
+        db.execute("PRAGMA user_version = 3")
     assert "Upgrade faultda" in cli("table", "results", status=2).stderr
 
 
@@ -144,33 +155,63 @@ def test_a_closed_pipe_is_silent_and_does_not_hide_a_missed_gate(rig, floor, sta
     assert process.wait() == status
 
 
-def test_a_dask_cluster_that_loses_a_worker_gives_the_local_scores(expected, tmp_path_factory):
-    dask = {
-        "command": [sys.executable, "-m", "dask"],
-        "stdout": subprocess.DEVNULL,
-        "stderr": subprocess.DEVNULL,
-    }
+@pytest.fixture
+def cluster(tmp_path_factory):
+    """Starts a scheduler and workers on the loopback address; gives the address and the workers."""
+    from distributed import Client
+
     # The cluster works in another folder, where the manifest's paths lead nowhere.
-    dask["cwd"] = elsewhere = tmp_path_factory.mktemp("cluster")
+    elsewhere, members = tmp_path_factory.mktemp("cluster"), []
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "cwd": elsewhere}
+    dask = {"command": [sys.executable, "-m", "dask"], **quiet}
     loopback = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-    card = elsewhere / "scheduler.json"
-    cluster = [start("scheduler", *loopback, "--port", "0", "--scheduler-file", card, **dask)]
-    try:
+
+    def launch(workers, scheduler_has_faultda=True):
+        card, own = elsewhere / "scheduler.json", dict(dask)
+        if not scheduler_has_faultda:
+            hide = (
+                "import sys; sys.modules['faultda'] = None; from dask.__main__ import main; main()"
+            )
+            own["command"] = [sys.executable, "-c", hide]
+        members.append(
+            start("scheduler", *loopback, "--port", "0", "--scheduler-file", card, **own)
+        )
         wait_until(lambda: card.exists() and card.read_text().endswith("}"))
         address = json.loads(card.read_text())["address"]
         worker = ["worker", address, *loopback, "--nthreads", "1", "--no-nanny"]
-        cluster += [start(*worker, **dask) for _ in range(2)]
-        from distributed import Client
-
+        members.extend(start(*worker, **dask) for _ in range(workers))
         with Client(address) as client:
-            client.wait_for_workers(2, timeout=120)
-        process = start("run", "rig.yaml", "--scheduler", address)
-        wait_until(stored)
-        cluster[1].kill()
-        assert stored() < len(expected)
-        finish(process)
-    finally:
-        for member in cluster:
-            member.kill()
-            member.wait()
+            client.wait_for_workers(workers, timeout=120)
+        return address, members[1:]
+
+    yield launch
+    for member in members:
+        member.kill()
+        member.wait()
+
+
+def test_a_dask_cluster_that_loses_a_worker_gives_the_local_scores(expected, cluster):
+    address, workers = cluster(2)
+    process = start("run", "rig.yaml", "--scheduler", address)
+    wait_until(stored)
+    workers[0].kill()
+    assert stored() < len(expected)
+    finish(process)
     assert scores(faultda.read_results("results")) == expected
+
+
+def test_a_dask_run_ends_once_no_worker_is_left(rig, cluster):
+    address, [worker] = cluster(1)
+    hasty = "import faultda.cli as c, faultda.experiment.cluster as k; k.WORKER_WAIT_SECONDS = 1"
+    call = "run", save(rig | {"trials": 500}), "--scheduler", address
+    process = start(*call, command=[sys.executable, "-c", f"{hasty}; c.main()"])
+    wait_until(stored)
+    worker.kill()
+    assert "has no workers" in finish(process, 2)
+
+
+def test_a_scheduler_without_faultda_is_named_as_the_cause(rig, cluster):
+    address, _ = cluster(1, scheduler_has_faultda=False)
+    message = finish(start("run", save(rig), "--scheduler", address), 2)
+    assert "need this version of faultda" in message
+    assert "memory" not in message

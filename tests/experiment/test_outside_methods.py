@@ -8,6 +8,7 @@ import pytest
 from rigs import COMMAND, ROOT, run, save, scores
 
 import faultda
+from faultda.experiment import fingerprint
 from faultda.experiment.fingerprint import Fingerprints
 from faultda.methods import TCA
 
@@ -89,21 +90,65 @@ def test_a_class_redefined_in_a_notebook_is_stale(rig):
     ],
 )
 def test_whatever_a_notebook_method_refers_to_counts(definition):
-    def fingerprint(value):
+    def digest(value):
         cell = {"__name__": "notebook"}
         exec(definition.format(value) + "\nclass Mine:\n  def fit(self): return HELD", cell)
         return Fingerprints().describe(cell["Mine"]())
 
-    assert fingerprint(1) == fingerprint(1) != fingerprint(2)
+    assert digest(1) == digest(1) != digest(2)
 
 
-def test_a_methods_own_counters_and_logs_do_not_make_it_stale():
+def test_a_methods_own_counters_and_logs_do_not_make_it_stale(rig):
     cell = {"__name__": "notebook"}
-    body = "global TOTAL; TOTAL += 1; LOG.append(1); Mine.calls += 1"
-    exec(f"TOTAL, LOG = 0, []\nclass Mine:\n  calls = 0\n  def fit(self): {body}", cell)
-    before = Fingerprints().describe(cell["Mine"]())
-    cell["Mine"]().fit()
-    assert Fingerprints().describe(cell["Mine"]()) == before
+    counting = SOURCE.replace("from helpers.choice import PLACE", "PLACE, LOG = 0, []").replace(
+        "        self.label_ =", "        LOG.append(1); Constant.calls += 1\n        self.label_ ="
+    )
+    exec(counting + "    calls = 0", cell)
+    for _ in range(3):
+        run(rig, methods={"Mine": cell["Constant"]()}, only=["Mine"])
+    assert (len(cell["LOG"]), cell["Constant"].calls) == (4, 4)
+    cell["PLACE"] = 1
+    table = run(rig, methods={"Mine": cell["Constant"]()}, only=["Mine"])
+    assert len(cell["LOG"]) == 8 == 2 * len(table)
+    assert set(faultda.read_results("results", predictions=True)["predicted"][0]) == {"inner"}
+
+
+def test_a_class_attribute_counts_though_a_local_shares_its_name():
+    def digest(layers):
+        cell = {"__name__": "notebook"}
+        body = "layers = []; layers.append(self.layers)"
+        exec(f"class Mine:\n  layers = {layers}\n  def fit(self): {body}", cell)
+        return Fingerprints().describe(cell["Mine"]())
+
+    assert digest(0) == digest(0) != digest(3)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "stale"),
+    [
+        ("import", "# Why.\n\nimport", False),
+        ("x):", 'x):\n    """Twice."""', False),
+        ("2 * x", "(\n        2*x  # twice\n    )", False),
+        ("2 * x", "3 * x", True),
+        ("2 * x", "2.0 * x", True),
+    ],
+)
+def test_only_an_edit_to_what_runs_changes_a_modules_fingerprint(old, new, stale):
+    def digest(text):
+        Path("mine.py").write_text(text)
+        return Fingerprints().files(Path("mine.py").absolute())
+
+    text = "import numpy\ndef double(x):\n    return 2 * x\n"
+    assert (digest(text) != digest(text.replace(old, new))) == stale
+
+
+@pytest.mark.parametrize(("numpy", "stale"), [("2.1.7", False), ("2.2.0", True)])
+def test_a_patch_release_makes_nothing_stale(monkeypatch, numpy, stale):
+    def described(version):
+        monkeypatch.setattr(fingerprint, "library_versions", lambda: {"numpy": version})
+        return Fingerprints().describe(TCA())
+
+    assert (described("2.1.0") != described(numpy)) == stale
 
 
 class Broken:

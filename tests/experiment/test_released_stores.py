@@ -21,7 +21,9 @@ def released(request):
 
 def test_it_opens_whole(released):
     found = faultda.read_results(released, predictions=True)
-    expected = pd.read_csv(released / "trials.csv", keep_default_na=False)
+    expected = pd.read_csv(
+        released / "trials.csv", keep_default_na=False, na_values={"h_score": ""}
+    )
     pd.testing.assert_frame_equal(found[expected.columns], expected, check_dtype=False)
     for trial in found.itertuples():
         right = np.array(trial.truth) == np.array(trial.predicted)
@@ -34,5 +36,15 @@ def test_it_gives_a_report(released, cli):
 
 def test_a_new_run_into_it_destroys_nothing(released):
     before = Store(released).read()
-    faultda.run(before.plan["config"] | {"seed": 1}, name=released.name, jobs=1)
+    shown = faultda.read_results(released, predictions=True)
+    faultda.run(before.plan().config | {"seed": 1}, name=released.name, jobs=1)
     assert before.trials.items() < Store(released).read().trials.items()
+    earlier = faultda.read_results(released, predictions=True, run=before.runs[-1].number)
+    pd.testing.assert_frame_equal(earlier, shown)
+
+
+def test_reading_it_changes_nothing(released, cli):
+    before = {path: path.read_bytes() for path in released.iterdir()}
+    for command in (["table"], ["table", "--run", 1], ["table", "--summary"], ["runs"]):
+        assert released.name in cli(*command, released).stdout
+    assert {path: path.read_bytes() for path in released.iterdir()} == before

@@ -1,17 +1,14 @@
+import hashlib
 import sqlite3
 from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from rigs import run, save, scores, tone
-from sklearn.metrics import f1_score, recall_score
 
 import faultda
 from faultda import model
 from faultda.core import memo
-from faultda.experiment import metrics
 
 
 @pytest.fixture
@@ -90,12 +87,12 @@ def test_the_store_holds_the_provenance_and_no_pickles(rig):
     run(rig)
     with sqlite3.connect("results/experiment/results.sqlite") as db:
         [(plan,)] = db.execute("SELECT plan FROM runs")
-        assert db.execute("PRAGMA user_version").fetchone() == (1,)
+        assert db.execute("PRAGMA user_version").fetchone() == (2,)
         assert bytes not in map(type, db.execute("SELECT * FROM trials").fetchone())
     for expected in (
         np.__version__,
-        '"ridge": 1.0',
-        faultda.data.files.file_hash(Path("inner_0.npy")),
+        '"ridge":1.0',
+        hashlib.sha256(Path("inner_0.npy").read_bytes()).hexdigest(),
     ):
         assert expected in plan
 
@@ -115,19 +112,6 @@ def test_a_dry_run_checks_the_files_and_writes_nothing(rig, cli):
 )
 def test_a_mistake_in_the_call_exits_2(rig, cli, arguments):
     assert cli("run", save(rig), *arguments, status=2).stderr.count("\n") == 1
-
-
-@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 5)), min_size=1))
-def test_metrics_cover_the_classes_present_in_the_target(pairs):
-    truth, predicted = np.array(pairs).T
-    over_present = {"labels": np.unique(truth), "average": "macro"}
-    assert metrics.scores(truth, predicted) == pytest.approx(
-        {
-            "accuracy": 100 * np.mean(truth == predicted),
-            "balanced_accuracy": 100 * recall_score(truth, predicted, **over_present),
-            "macro_f1": 100 * f1_score(truth, predicted, **over_present),
-        }
-    )
 
 
 def test_shared_work_counts_in_the_time_of_every_user(monkeypatch):

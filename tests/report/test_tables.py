@@ -10,10 +10,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from rigs import run
 from scipy import stats
 
-from faultda.report.statistics import holm
+from faultda.report.significance import critical_difference, holm, wilcoxon
 
 AWKWARD = ["=1+1", "<b>x</b> | *y*", "[a] 50% $x^$ & _λ_ \\input{z}", "a, b"]
 
@@ -58,6 +60,78 @@ def test_per_trial_csv_has_the_fixed_columns(rig, cli):
     assert table.groupby("experiment").size().to_dict() == {"experiment": 8, "second": 8}
 
 
+def exact_p(gaps):
+    return stats.wilcoxon(gaps, method=stats.PermutationMethod(n_resamples=np.inf)).pvalue
+
+
+@given(st.lists(st.integers(-3, 4), min_size=6, max_size=8).filter(any))
+@settings(max_examples=15)
+def test_wilcoxon_is_exact_with_ties(gaps):
+    assert wilcoxon(np.array(gaps)) == pytest.approx(exact_p(gaps))
+
+
+def test_four_wins_and_ten_ties_are_not_significant():
+    assert wilcoxon(np.r_[np.ones(4), np.zeros(10)]) == 0.125
+
+
+def test_a_test_that_cannot_succeed_is_said(six_tasks, rig, cli):
+    assert (
+        "no result can"
+        not in cli("table", "results", "--baseline", "None", "--methods", "None,TCA").stdout
+    )
+    shown = " ".join(cli("table", "results", "--baseline", "None").stdout.split())
+    assert "6 tasks and 2 comparisons no result can reach 0.05: that needs 7 tasks" in shown
+
+
+@pytest.mark.parametrize("metric", ["accuracy", "balanced_accuracy", "macro_f1", "false_alarms"])
+def test_an_oracle_bounds_its_grid_in_the_metric_shown(rig, cli, metric):
+    search = {"method": "tca", "grid": {"components": [1, 2, 3, 6]}}
+    rig["methods"] = {name: search | {"select": name} for name in ("all", "oracle")}
+    run(rig | {"trials": 4})
+    table = frame(cli, "--per-trial", "--metric", metric).set_index(["source", "trial"])
+    points = table.query("selection == 'sweep'").groupby(["source", "trial"])[metric]
+    best = points.min() if metric == "false_alarms" else points.max()
+    assert table.query("selection == 'oracle'")[metric].equals(best)
+
+
+def test_the_summary_ranks_methods_over_experiments(rig, cli):
+    rig["methods"]["KNN"] = {"method": "none", "classifier": "knn"}
+    tables = [run(rig | {"seed": seed}, name=f"seed{seed}") for seed in range(3)]
+    means = pd.concat(tables).pivot_table("accuracy", "method", "experiment", sort=False).round(9)
+    shown = frame(cli, "--summary").set_index("method")
+    assert shown[means.columns].to_numpy() == pytest.approx(means.to_numpy())
+    assert list(shown["mean_rank"]) == pytest.approx(stats.rankdata(-means, axis=0).mean(axis=1))
+    assert shown["friedman_p"].iloc[0] == pytest.approx(
+        stats.friedmanchisquare(*means.values).pvalue
+    )
+    assert (
+        "Friedman test of 3 methods over 3 experiments"
+        in cli("table", "results", "--summary").stdout
+    )
+    assert cli("plot", "results", "--kind", "ranks").stdout.count("ranks.png") == 1
+
+
+def test_the_critical_difference_is_demsars():
+    assert critical_difference(14, 4) == pytest.approx(2.569 * np.sqrt(20 / 84), abs=1e-3)
+
+
+def test_a_metric_that_does_not_apply_is_empty_and_passes_no_gate(rig, cli):
+    run(rig)
+    assert frame(cli, "--per-trial")["h_score"].isna().all()
+    call = "table", "results", "--metric", "h_score"
+    assert "applies only" in cli(*call).stdout
+    assert "has no h_score" in cli(*call, "--fail-under", 50, status=1).stderr
+
+
+def test_where_less_is_better_the_least_wins_and_the_gate_is_a_ceiling(rig, cli):
+    averages = run(rig).groupby("method")["missed_faults"].mean()
+    call = "table", "results", "--metric", "missed_faults"
+    assert f"**{averages.min():.2f}**" in cli(*call, "--format", "markdown").stdout
+    cli(*call, "--fail-over", averages.max())
+    cli(*call, "--fail-over", averages.max() - 0.01, status=1)
+    assert "--fail-over" in cli(*call, "--fail-under", 5, status=2).stderr
+
+
 def test_the_statistics_agree_with_scipy(six_tasks, cli):
     means = six_tasks.groupby(["method", "source", "target"])["accuracy"].mean().round(9)
     shown = frame(cli, "--baseline", "None").groupby("method").first()
@@ -66,7 +140,7 @@ def test_the_statistics_agree_with_scipy(six_tasks, cli):
     p_values = {}
     for method in ("TCA", "KNN"):
         interval = stats.ttest_rel(means[method], means["None"]).confidence_interval()
-        p_values[method] = stats.wilcoxon((means[method] - means["None"]).round(9)).pvalue
+        p_values[method] = exact_p((means[method] - means["None"]).round(9).to_numpy())
         expected = [(means[method] - means["None"]).mean(), *interval, p_values[method]]
         assert list(
             shown.loc[method, ["difference", "ci_low", "ci_high", "p_value"]]

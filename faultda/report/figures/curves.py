@@ -17,32 +17,32 @@ _MOST_TICKS = 12
 _AXIS_NAMES = {"snr_db": "SNR (dB)", "rate_hz": "Hz", "window": "samples"}
 
 
-def varied_figure(results: Results, metric: str) -> Figure:
+def varied_figure(results: Results) -> Figure:
     """The last varied key runs along the axis, and the others' values make panels."""
     *others, key = results.varied_keys
     trials = results.complete_trials()
-    varied = [results.plan["variants"][index]["varied"] for index in trials["variant"]]
+    varied = [results.plan.variants[index].varied for index in trials["variant"]]
     data = trials.assign(
         x=pd.Series([values[key] for values in varied], trials.index, object),
         series=trials["method"],
         panel=pd.Series([point_text({k: v[k] for k in others}) for v in varied], trials.index),
     )
-    order = list(dict.fromkeys(variant["varied"][key] for variant in results.plan["variants"]))
-    return _curves(data, order, key, metric, f"{results.name}: average over tasks")
+    order = list(dict.fromkeys(variant.varied[key] for variant in results.plan.variants))
+    return _curves(data, order, key, results.metric, f"{results.name}: average over tasks")
 
 
-def sweep_figures(results: Results, metric: str) -> Iterator[tuple[str, Figure]]:
+def sweep_figures(results: Results) -> Iterator[tuple[str, Figure]]:
     """One figure for each setting that is the first key of a sweep's grid."""
     by_key = defaultdict(list)
     complete = results.complete_trials()
-    for index, variant in enumerate(results.plan["variants"]):
+    for index, variant in enumerate(results.plan.variants):
         swept = complete[(complete["selection"] == "sweep") & (complete["variant"] == index)]
-        for row in variant["rows"]:
-            for fit in row["fits"] if row["name"] in set(swept["row"]) else ():
-                (key, value), *rest = fit["point"].items()
-                trials = swept[(swept["row"] == row["name"]) & (swept["fit"] == fit["key"])]
+        for row in variant.rows:
+            for fit in row.fits if row.name in set(swept["row"]) else ():
+                (key, value), *rest = fit.point.items()
+                trials = swept[(swept["row"] == row.name) & (swept["fit"] == fit.key)]
                 series = ", ".join(
-                    filter(None, [row["name"], point_text(dict(rest) | variant["varied"])])
+                    filter(None, [row.name, point_text(dict(rest) | variant.varied)])
                 )
                 x = value if type(value) in (int, float) else str(value)
                 by_key[key].append(trials.assign(x=x, series=series))
@@ -57,7 +57,7 @@ def sweep_figures(results: Results, metric: str) -> Iterator[tuple[str, Figure]]
             data, title = data.assign(series=tasks, panel=""), f"{title} ({data['series'].iloc[0]})"
         else:
             data = data.assign(panel=tasks)
-        yield key, _curves(data, list(data["x"].unique()), key, metric, title)
+        yield key, _curves(data, list(data["x"].unique()), key, results.metric, title)
 
 
 def _curves(data: pd.DataFrame, order: list[Any], key: str, metric: str, title: str) -> Figure:

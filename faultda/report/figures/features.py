@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from faultda.core.numerics import Array, mean_and_spread
-from faultda.experiment.replay import Embedding
+from faultda.experiment.embedding import Embedding
 from faultda.report.figures.style import (
     COLOURS,
     GREY,
@@ -18,30 +18,21 @@ from faultda.report.figures.style import (
     series_style,
 )
 
-_POINTS_A_CLASS = 25  # from each domain; more would only hide one another
-_PRINCIPAL_COMPONENTS = 50
-_HEATMAP_WINDOWS = 2000
-
 
 def _tsne(X: Array) -> Array:
-    from sklearn.decomposition import PCA
     from sklearn.manifold import TSNE
 
-    if min(X.shape) > _PRINCIPAL_COMPONENTS:
-        X = PCA(_PRINCIPAL_COMPONENTS, random_state=0).fit_transform(X)
     start = "pca" if X.shape[1] > 1 else "random"
-    return TSNE(perplexity=min(30, (len(X) - 1) / 3), init=start, random_state=0).fit_transform(X)
+    perplexity = min(30, (len(X) - 1) / 3)
+    return TSNE(perplexity=perplexity, max_iter=400, init=start, random_state=0).fit_transform(X)
 
 
 def tsne_figure(embedding: Embedding, classes: Sequence[str], title: str) -> Figure:
-    in_target = np.arange(len(embedding.labels)) >= embedding.n_source
-    groups = 2 * embedding.labels + in_target
-    shown = np.concatenate([np.flatnonzero(groups == g)[:_POINTS_A_CLASS] for g in set(groups)])
-    labels, in_target = embedding.labels[shown], in_target[shown]
+    before, after, labels, in_target = embedding.reduced()
     figure = new_figure(8, 4.3, title)
-    stages = {"Before adaptation": embedding.before, "After adaptation": embedding.after}
+    stages = {"Before adaptation": before, "After adaptation": after}
     for axes, (stage, X) in zip(figure.subplots(1, 2), stages.items(), strict=True):
-        points = _tsne(X[shown])
+        points = _tsne(X)
         for code in set(labels):
             for target in (False, True):
                 chosen = points[(labels == code) & (in_target == target)]
@@ -69,8 +60,7 @@ def tsne_figure(embedding: Embedding, classes: Sequence[str], title: str) -> Fig
 
 def heatmap_figure(embedding: Embedding, classes: Sequence[str], title: str) -> Figure:
     """The target's windows by class against the embedding's dimensions."""
-    target = slice(embedding.n_source, embedding.n_source + _HEATMAP_WINDOWS)
-    labels, Z = embedding.labels[target], embedding.after[target]
+    labels, Z = embedding.labels[embedding.in_target], embedding.after[embedding.in_target]
     mean, spread = mean_and_spread(Z)
     codes = sorted(set(labels))
     figure = new_figure(6.5 + label_inches(classes), max(3.5, 0.33 * len(codes) + 1.2), title)

@@ -12,7 +12,7 @@ from matplotlib import font_manager
 from matplotlib.figure import Figure
 
 from faultda.core.text import one_line
-from faultda.report.results import METRICS
+from faultda.protocols.metrics import METRICS
 
 #: Okabe and Ito's palette, which survives colour blindness; shapes tell further series apart.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
@@ -58,7 +58,7 @@ def label(text: object, most: int = 48) -> str:
 
 
 def metric_label(metric: str) -> str:
-    return f"{METRICS[metric]} (%)"
+    return f"{METRICS[metric].title} (%)"
 
 
 def label_inches(texts: Sequence[object]) -> float:

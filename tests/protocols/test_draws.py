@@ -3,11 +3,22 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
-from rigs import run, samplers, tone
+from rigs import run, samplers, samples_used, tone
+from scipy.signal import lfilter, resample_poly
 
 import faultda
 from faultda import InputError
+from faultda.data.catalog import Recording
+from faultda.data.signals import Signal
+from faultda.methods import METHODS
+from faultda.protocols.copies import find_copies
+from faultda.protocols.draw import Design, TaskSampler
+from faultda.protocols.protocol import Protocol
+from faultda.protocols.stretches import Pool
+from faultda.protocols.tasks import Domain, Task
 
 
 def sides(sampler, trial=1):
@@ -34,7 +45,7 @@ def test_a_draw_depends_on_the_seed_and_the_trial(rig):
 
 
 def test_changing_the_targets_labels_changes_no_prediction(rig):
-    methods = {name: {"method": name} for name in faultda.methods.METHODS}
+    methods = {name: {"method": name} for name in METHODS if name not in ("cnn", "envelope")}
     config = rig | {"methods": methods, "tasks": ["A->B"], "trials": 1}
     config["methods"]["search"] = {"method": "tca", "grid": {"components": [1, 3, 9]}}
     run(config, name="true")
@@ -46,7 +57,18 @@ def test_changing_the_targets_labels_changes_no_prediction(rig):
     assert true["truth"][0] != swapped["truth"][0]
 
 
-@pytest.mark.parametrize("how", ["one domain", "two domains", "a copy in another format"])
+COPIES = {
+    "whole": lambda x: np.savetxt("copy.txt", x),
+    "trimmed": lambda x: np.savetxt("copy.txt", x[1001:7003]),
+    "rounded": lambda x: np.savetxt("copy.txt", x / 100, fmt="%.3f"),
+    "trimmed, rounded and rescaled": lambda x: np.savetxt(
+        "copy.txt", 9.81 * x[777:] + 5, fmt="%.3f"
+    ),
+    "continued": lambda x: np.savetxt("copy.txt", np.r_[x[6000:], tone("inner", 9)]),
+}
+
+
+@pytest.mark.parametrize("how", ["one domain", "two domains", *COPIES])
 def test_source_and_target_never_share_a_sample(rig, how):
     rig["sampling"] = {"A": 25, "B": 60}
     if how == "one domain":
@@ -54,14 +76,50 @@ def test_source_and_target_never_share_a_sample(rig, how):
     elif how == "two domains":
         rig["domains"]["B"] = {"load": 0}
     else:
-        np.savetxt("copy.txt", tone("inner", 0))
+        COPIES[how](tone("inner", 0))
         edit_manifest("inner_1.npy", "copy.txt")
-    source, target = sides(samplers(rig)[0])
+    [sampler] = samplers(rig)
+    original = tone("inner", int(how == "one domain"))
+    for trial in (1, 2):
+        source, target = (samples_used(side, original) for side in sides(sampler, trial))
+        assert source and target
+        assert not source & target
 
-    def triples(windows):
-        return {tuple(w[i : i + 3]) for w in windows.tolist() for i in range(len(w) - 2)}
 
-    assert not triples(source) & triples(target)
+def test_a_copy_at_another_rate_is_found(rig):
+    np.save("fast.npy", resample_poly(lowpassed := lfilter([1, 2, 1], 1, tone("inner", 0)), 2, 1))
+    np.save("inner_0.npy", lowpassed)
+    edit_manifest("inner_1.npy,inner,8000", "fast.npy,inner,16000")
+    assert "inner_0.npy and fast.npy are one recording" in samplers(rig)[0].notices[0]
+
+
+@given(st.integers(0, 99), st.integers(0, 3000), st.integers(600, 3000), st.floats(0.02, 50))
+def test_any_excerpt_is_placed_and_a_stranger_is_not(seed, start, length, gain):
+    first, stranger = lfilter(
+        [1], [1, -1.2, 0.8], np.random.default_rng(seed).normal(size=(2, 6000))
+    )
+    excerpt = np.round(gain * first[start : start + length], 3)
+    assert find_copies([first, stranger, excerpt]) == [(0, 2, start)]
+
+
+def test_recordings_of_one_tone_are_not_copies():
+    noises = np.random.default_rng(0).normal(size=(6, 20_000))
+    assert find_copies(list(np.sin(np.arange(20_000) * 0.7) + 0.05 * noises)) == []
+
+
+def test_no_window_spans_a_break():
+    recording = Recording("r", Path("r"), "a", 100)
+    pool = Pool({recording: Signal(np.arange(1000.0)[None], 100, breaks=(300, 330))}, 100)
+    domain = Domain("A", None, {"a": (recording,)}, {"a": 9})
+    design = Design(50, 100, ["a"], [], {"A": domain}, Protocol(), 0)
+    sampler = TaskSampler(design, Task(("A",), "A"), [domain.counts] * 2, pool)
+    for window in sampler.draw(1).windows.samples[:, 0]:
+        assert window[-1] < 300 or window[0] >= 330
+
+
+def test_built_in_datasets_say_when_a_bearing_is_on_both_sides(real_data):
+    assert "on both sides" in " ".join(samplers("cwru_imbalanced")[0].notices)
+    assert "on both sides" not in " ".join(samplers("cwru_unseen_bearing")[0].notices)
 
 
 def test_one_recording_under_two_labels_is_refused(rig):

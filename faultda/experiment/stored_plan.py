@@ -1,0 +1,97 @@
+"""A run's plan as the store keeps it: all that a table needs, and the provenance."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from pydantic import BaseModel
+
+TrialKey = tuple[str, str, int]  #: a draw key, a fit key and the trial's number
+
+
+class PlannedFit(BaseModel):
+    key: str
+    point: dict[str, Any]
+    estimator: str
+    settings: dict[str, Any]
+    preprocess: list[dict[str, Any]]
+
+
+class PlannedRow(BaseModel):
+    name: str
+    selection: str
+    fits: list[PlannedFit]
+    trials: int
+    from_python: bool = False
+
+    @property
+    def meaning(self) -> list[str]:
+        """Equal for two rows that show the same results, whatever their names."""
+        return [self.selection, *(fit.key for fit in self.fits)]
+
+
+class PlannedDomain(BaseModel):
+    counts: dict[str, int]
+    files: list[str]
+    key: str  #: of all that defines it, but its files' content
+
+
+class PlannedTask(BaseModel):
+    sources: list[str]
+    target: str
+    data: str
+    draw: str
+    known: list[str]  #: the classes that methods had labelled windows of
+
+    @property
+    def source(self) -> str:
+        return "+".join(self.sources)
+
+    @property
+    def name(self) -> str:
+        return f"{self.source}->{self.target}"
+
+
+class Variant(BaseModel):
+    varied: dict[str, Any]
+    window: int
+    rate_hz: float
+    seed: int
+    classes: list[str]
+    healthy: list[str]
+    protocol: str
+    domains: dict[str, PlannedDomain]
+    tasks: list[PlannedTask]
+    rows: list[PlannedRow]
+    #: All that the config held, of which a call may run a part. Each row has its `meaning`.
+    configured_tasks: list[str]
+    configured_rows: dict[str, list[str]]
+
+    @property
+    def design(self) -> tuple[Any, ...]:
+        return self.window, self.rate_hz, self.seed, self.classes, self.healthy, self.protocol
+
+    def trial_keys(
+        self, rows: Sequence[PlannedRow], tasks: Sequence[PlannedTask] | None = None
+    ) -> Iterator[TrialKey]:
+        for row, task in itertools.product(rows, self.tasks if tasks is None else tasks):
+            for fit in row.fits:
+                yield from ((task.draw, fit.key, n) for n in range(1, row.trials + 1))
+
+
+class Plan(BaseModel):
+    format: int
+    name: str
+    metric: str
+    config: dict[str, Any]
+    config_file: str  #: from the results folder; empty for a config given as a dict
+    #: Where paths started: from the results folder, which survives a move of both, and absolute.
+    config_folders: list[str]
+    data_folders: list[str]
+    variants: list[Variant]
+    credits: list[str]
+    files: dict[str, str]  #: the SHA-256 of each
+    versions: dict[str, str]
+
+    def trial_keys(self) -> set[TrialKey]:
+        return {key for variant in self.variants for key in variant.trial_keys(variant.rows)}

@@ -1,0 +1,109 @@
+"""Finding signals that hold the same samples, though trimmed, rescaled or rounded.
+
+Whether each sample is above the one before survives all three. A run of such bits is a key: a few
+keys of each signal are looked up at every position of the others, and each hit is then checked.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from faultda.core.numerics import Array
+
+_BITS = 48
+#: Keys are taken from both ends and from this many places between.
+_PLACES = 14
+_SEARCHED = 2048
+#: A key that one signal repeats more often than this belongs to a tone, and identifies nothing.
+_MOST_HITS = 4
+_COMPARED = 4096
+_SHORTEST_SHARED = 256
+_FILTER_BITS = 22
+
+
+class Copy(NamedTuple):
+    first: int
+    second: int
+    offset: int  #: the sample of the first signal at which the second begins; may be negative
+
+
+def find_copies(signals: Sequence[Array], tolerance: float = 0.01) -> list[Copy]:
+    """The pairs of 1-D signals that share at least a few hundred samples.
+
+    Two copies may differ by `tolerance` of their standard deviation, or by their rounding.
+    """
+    probes = defaultdict(list)
+    for owner, signal in enumerate(signals):
+        for key, position in _probes(signal):
+            probes[key].append((owner, position))
+    wanted = np.array(list(probes), dtype=np.uint64)
+    mask = np.uint64(2**_FILTER_BITS - 1)
+    likely = np.zeros(2**_FILTER_BITS, dtype=bool)
+    likely[wanted & mask] = True
+
+    copies: dict[tuple[int, int], Copy] = {}
+    for host, signal in enumerate(signals):
+        for key, place in _hits(signal, wanted, likely, mask):
+            for owner, position in probes[key]:
+                pair = min(host, owner), max(host, owner)
+                if owner == host or pair in copies:
+                    continue
+                if _alike(signal, place, signals[owner], position, tolerance):
+                    copies[pair] = Copy(*pair, (place - position) * (1 if host < owner else -1))
+    return sorted(copies.values())
+
+
+def _keys(signal: Array) -> Array:
+    """At each position, the next `_BITS` rises and falls as one number."""
+    keys = (signal[1:] > signal[:-1]).astype(np.uint64)
+    for width in (1, 2, 4, 8):
+        keys = keys[:-width] | keys[width:] << np.uint64(width)
+    return keys[:-32] | keys[16:-16] << np.uint64(16) | keys[32:] << np.uint64(32)
+
+
+def _probes(signal: Array) -> Iterator[tuple[int, int]]:
+    """In each searched stretch, the key whose smallest step is largest: rounding leaves it be."""
+    if len(signal) < _SHORTEST_SHARED:
+        return
+    size = min(_SEARCHED, len(signal))
+    stretches = {(int(start), size) for start in np.linspace(0, len(signal) - size, _PLACES)}
+    stretches |= {(0, _SHORTEST_SHARED), (len(signal) - _SHORTEST_SHARED, _SHORTEST_SHARED)}
+    for start, length in sorted(stretches):
+        margins = np.abs(np.diff(signal[start : start + length]))
+        for width in (1, 2, 4, 8, 16, 16):
+            margins = np.minimum(margins[:-width], margins[width:])
+        best = start + int(margins.argmax())
+        yield int(_keys(signal[best : best + _BITS + 1])[0]), best
+
+
+def _hits(
+    signal: Array, wanted: Array, likely: Array, mask: np.uint64
+) -> Iterator[tuple[int, int]]:
+    """Each wanted key in the signal, with its position. Keys are made a block at a time."""
+    found: dict[int, list[int]] = defaultdict(list)
+    for start in range(0, len(signal) - _BITS, 2**16):
+        keys = _keys(signal[start : start + 2**16 + _BITS])
+        places = np.flatnonzero(likely[keys & mask])
+        places = places[np.isin(keys[places], wanted)]
+        for key, place in zip(keys[places].tolist(), places.tolist(), strict=True):
+            if len(found[key]) <= _MOST_HITS:
+                found[key].append(start + place)
+    for key, positions in found.items():
+        if len(positions) <= _MOST_HITS:
+            yield from ((key, position) for position in positions)
+
+
+def _alike(first: Array, i: int, second: Array, j: int, tolerance: float) -> bool:
+    """Whether the signals are the same around first[i] and second[j], but for gain and offset."""
+    before = min(i, j, _COMPARED // 2)
+    after = min(len(first) - i, len(second) - j, _COMPARED // 2)
+    pieces = [s[k - before : k + after].astype(np.float64) for s, k in ((first, i), (second, j))]
+    if before + after < _SHORTEST_SHARED or not all(map(np.ptp, pieces)):
+        return False
+    a, b = ((piece - piece.mean()) / piece.std() for piece in pieces)
+    if (misfit := np.std(a - b)) > 0.5:
+        return False
+    # Rounding to a step leaves an error of 0.29 steps.
+    return bool(misfit <= max(tolerance, *(np.diff(np.unique(x)).min() / 2 for x in (a, b))))

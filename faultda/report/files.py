@@ -1,0 +1,34 @@
+"""Writing figures and pages to disk."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from faultda.report.figures.style import render
+
+
+def write_figures(
+    drawn: Iterable[tuple[str, Figure]],
+    notes: Sequence[str],
+    forms: Collection[str],
+    folder: Path,
+    notify: Callable[[str], None],
+) -> Iterator[Path]:
+    for name, figure in drawn:
+        for form in forms:
+            content, lacks_font = render(figure, form, notes)
+            folder.mkdir(parents=True, exist_ok=True)
+            yield write_whole(folder / f"{name}.{form}", content)
+            if lacks_font:
+                notify(f"{name}.{form}: no installed font has all its characters; SVG keeps them.")
+
+
+def write_whole(path: Path, content: bytes) -> Path:
+    """A failed write leaves the earlier file as it was."""
+    partial = path.with_name(f".{path.name}.part")
+    try:
+        partial.write_bytes(content)
+        return partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
