@@ -7,13 +7,26 @@ from faultda.core.errors import InputError, TrialsFailed
 
 if TYPE_CHECKING:
     from faultda.api import read_results, run
-    from faultda.diagnosis import diagnose
+    from faultda.diagnosis import diagnose, load_model, train
     from faultda.drawing import plot
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "TrialsFailed", "diagnose", "plot", "read_results", "run"]
+__all__ = [
+    "InputError",
+    "TrialsFailed",
+    "diagnose",
+    "load_model",
+    "plot",
+    "read_results",
+    "run",
+    "train",
+]
 
-_HOMES = {"run": "api", "read_results": "api", "plot": "drawing", "diagnose": "diagnosis"}
+_HOMES = {
+    **dict.fromkeys(("run", "read_results"), "api"),
+    "plot": "drawing",
+    **dict.fromkeys(("diagnose", "train", "load_model"), "diagnosis"),
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from faultda import __version__
-from faultda.cli import data, init, own_data, results, run
+from faultda.cli import data, diagnose, init, results, run
 from faultda.core.errors import InputError
 
 INTERRUPTED = 130
@@ -47,7 +47,8 @@ for command in (
     results.runs,
     results.plot,
     results.report,
-    own_data.diagnose,
+    diagnose.train,
+    diagnose.diagnose,
     init.init,
     data.data,
 ):

@@ -1,5 +1,13 @@
-"""Naming the fault in unlabelled recordings."""
+"""Verdicts on new recordings: is one usable, is it healthy, and if not, is it a known fault?
 
-from faultda.diagnosis.verdicts import diagnose
+`examiner` takes a file through `checks` and `steadiness` to its `profiles`. `references` finds
+the nearest label by `likeness`, `health` weighs its `departure` from healthy, and `judge` decides.
+`parts` adds the bearing's evidence.
+"""
 
-__all__ = ["diagnose"]
+from faultda.diagnosis.calls import diagnose, train
+from faultda.diagnosis.machine import MachineModel
+from faultda.diagnosis.model_file import load_model
+from faultda.diagnosis.verdict import Verdict
+
+__all__ = ["MachineModel", "Verdict", "diagnose", "load_model", "train"]

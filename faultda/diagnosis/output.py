@@ -1,31 +1,50 @@
-"""Verdicts as text, CSV or JSON."""
+"""Verdicts as a table, text, CSV or JSON."""
 
 import json
-
-import pandas as pd
-from tabulate import tabulate
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from faultda.core.text import as_csv, one_line
+from faultda.diagnosis.verdict import COLUMNS, UNKNOWN, Verdict
 
-_FLAGS = {"unfamiliar": "unknown: unlike anything in training", "dead": "unknown: dead sensor"}
+if TYPE_CHECKING:
+    import pandas as pd
 
 
-def format_verdicts(verdicts: pd.DataFrame, form: str) -> str:
-    if form == "csv":
-        return as_csv(verdicts)
-    records = verdicts.to_dict("records")
+def as_frame(verdicts: Sequence[Verdict]) -> "pd.DataFrame":
+    import pandas as pd
+
+    frame = pd.DataFrame([verdict.row() for verdict in verdicts], columns=COLUMNS)
+    return frame.astype({"severity_db": float, "rms": float})
+
+
+def format_verdicts(verdicts: Sequence[Verdict], form: str) -> str:
+    if form == "text":
+        return _as_text(verdicts)
     if form == "json":
-        return json.dumps(records, indent=1, ensure_ascii=False)
+        return json.dumps([verdict.row() for verdict in verdicts], indent=1, ensure_ascii=False)
+    return as_csv(as_frame(verdicts))
+
+
+def _as_text(verdicts: Sequence[Verdict]) -> str:
+    from tabulate import tabulate
+
+    headings = ["File", "Condition", "Fault", "Confidence", "Runner-up", "Part", "Reason"]
     rows = [
-        [v["file"], _FLAGS[v["status"]], "-", "-"]
-        if v["status"] in _FLAGS
-        else [
-            v["file"],
-            v["label"],
-            f"{v['confidence']:.2f}",
-            f"{v['runner_up']} ({v['runner_up_confidence']:.2f})",
+        [
+            one_line(cell)
+            for cell in (
+                v.file,
+                v.condition if v.status == "ok" else f"{v.condition} ({v.status})",
+                v.label,
+                "" if v.label == UNKNOWN else f"{v.confidence:.2f}",
+                v.runner_up and f"{v.runner_up} ({v.runner_up_confidence:.2f})",
+                v.part or "",
+                v.reason,
+            )
         ]
-        for v in records
+        for v in verdicts
     ]
-    cells = [[one_line(cell) for cell in row] for row in rows]
-    return tabulate(cells, ["File", "Fault", "Confidence", "Runner-up"], disable_numparse=True)
+    used = [at for at in range(len(headings)) if any(row[at] for row in rows)]
+    table = [[row[at] for at in used] for row in (headings, *rows)]
+    return tabulate(table, "firstrow", disable_numparse=True)

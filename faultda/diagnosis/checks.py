@@ -1,0 +1,77 @@
+"""Whether a recording's samples can be trusted, and where in them the machine runs."""
+
+from itertools import pairwise
+
+import numpy as np
+from scipy.ndimage import binary_dilation, binary_opening, median_filter
+
+from faultda.core.numerics import Array
+from faultda.data.signals import Signal
+
+#: A converter with nothing on it toggles its lowest bit or two.
+_DEAD_LEVELS = 3
+#: Levels are taken over blocks that hold every impact of a turn.
+_BLOCK_SECONDS, _BLOCK_TURNS = 0.05, 1.5
+#: The machine is idle where three blocks or more lie this far under its running level. No steady
+#: recording of CWRU, SQI-MFS, IMS or the spur gears has such a stretch.
+_IDLE_DB, _IDLE_BLOCKS = 15.0, 3
+#: Gaussian noise cut off at 2.9 standard deviations loses this share to either side.
+_CLIPPED = 0.002
+
+
+def is_dead(samples: Array) -> bool:
+    """Whether any of the (channels, n) only flickers. A glance at most recordings settles it."""
+    return any(
+        len(np.unique(channel[:64])) <= _DEAD_LEVELS and len(np.unique(channel)) <= _DEAD_LEVELS
+        for channel in samples
+    )
+
+
+def clipped_share(samples: Array) -> float:
+    """Of samples that pile up at a channel's lowest or highest value; 0 unless they do."""
+    worst = 0.0
+    for channel in samples:
+        low, high, share = channel.min(), channel.max(), 0.0
+        for distance in (channel - low, high - channel):
+            at_end = np.count_nonzero(distance <= 1e-4 * (high - low))
+            # A coarse converter also repeats its extremes, but less than the levels next to them.
+            if at_end > max(_CLIPPED * len(channel), 4):
+                step = distance[distance > 1e-4 * (high - low)].min()
+                near = np.count_nonzero(distance <= max(0.02 * (high - low), 1.5 * step)) - at_end
+                share += at_end / len(channel) * (at_end > near)
+        worst = max(worst, share)
+    return worst
+
+
+def running_spans(signal: Signal, rpm: float | None) -> list[slice]:
+    """The unbroken stretches in which the machine runs."""
+    length = signal.samples.shape[1]
+    seconds = max(_BLOCK_SECONDS, _BLOCK_TURNS * 60 / rpm) if rpm else 2 * _BLOCK_SECONDS
+    block = max(int(seconds * signal.rate_hz), 16)
+    running = np.ones(length // block, bool)
+    if len(running) > _IDLE_BLOCKS:
+        blocks = signal.samples[:, : len(running) * block].reshape(-1, len(running), block)
+        power = blocks.var(axis=2, dtype=np.float64)
+        # The median keeps one knock from counting as the running level.
+        loud = median_filter(power, (1, 3), mode="mirror").max(axis=1, keepdims=True)
+        quiet = (power <= loud * 10 ** (-_IDLE_DB / 10)).any(axis=0)
+        if quiet.any():
+            # The block beside an idle one is partly idle.
+            running = ~binary_dilation(binary_opening(quiet, np.ones(_IDLE_BLOCKS)))
+    changes = block * (1 + np.flatnonzero(np.diff(running)))
+    edges = np.unique(np.r_[0, changes, signal.breaks, length].astype(int)).tolist()
+    return [
+        slice(start, stop)
+        for start, stop in pairwise(edges)
+        if not len(running) or running[min(start // block, len(running) - 1)]
+    ]
+
+
+def speed_flaw(signal: Signal, rpm: float | None) -> str:
+    """Why the stated speed and rate cannot both be right; empty if they can."""
+    if rpm and rpm / 60 > signal.rate_hz / 8:
+        return (
+            f"{signal.rate_hz:g} samples a second cannot follow a shaft at {rpm:g} rpm: check "
+            "that the rate is in Hz, not kHz, and the speed in rpm"
+        )
+    return ""

@@ -1,0 +1,120 @@
+"""Whether a recording matches this machine's healthy recordings, and if not, how it differs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from faultda.core.numerics import Array
+from faultda.diagnosis.departure import SAME_POINT, Departure
+from faultda.diagnosis.profiles import Profile
+from faultda.diagnosis.references import Match, References
+from faultda.features.profile import Grid
+
+# Limits in dB for the floor, tones, bursts, envelope lines and a fall of the floor. They lie
+# between what the healthy and the faulty recordings of CWRU, SQI-MFS, IMS and the spur gears show.
+#: Within these a recording is healthy.
+HEALTHY_DB = np.array([5.0, 5.0, 0.8, 8.0, 7.0])
+#: So it is within these, at another operating point, if it is also plainly nearer to the healthy
+#: recordings than to every known fault.
+_SUPPORTED_DB = np.array([10.0, 5.0, 2.2, 8.0, 10.0])
+#: Past these it is faulty, if a healthy recording shares its operating point.
+_FAULTY_DB = np.array([6.0, 7.0, 1.5, 15.0, np.inf])
+#: Otherwise it takes these, since load alone moves a gearbox's floor by 14 dB and a tone by 23.
+_FAULTY_ELSEWHERE_DB = np.array([15.0, 26.0, 4.0, 15.0, np.inf])
+_BURSTS = 2
+_WORDS = (
+    "the noise floor is {db:.0f} dB over healthy near {hz:.0f} Hz",
+    "the vibration near {hz:.0f} Hz is {db:.0f} dB over healthy",
+    "impacts near {hz:.0f} Hz are {db:.1f} dB sharper than healthy",
+    "the envelope has a line at {hz:.1f} Hz, {db:.0f} dB over healthy",
+    "the noise floor is {db:.0f} dB under healthy near {hz:.0f} Hz",
+)
+#: A recording is compared in full with this many of the nearest healthy ones.
+_CANDIDATES = 3
+#: With this many healthy recordings, their own spread may widen the limits.
+_ENOUGH, _SAMPLED = 5, 40
+
+
+@dataclass(frozen=True, eq=False)
+class Health:
+    """A recording against the healthy recording that it fits best."""
+
+    departure: Departure
+    reference: int
+    slack_db: Array  #: what this machine's own spread adds to every limit
+
+    @property
+    def strain(self) -> float:
+        """The greatest share of a healthy limit that is used; over 1 is no match."""
+        return float(self._over(HEALTHY_DB).max())
+
+    @property
+    def fits_with_support(self) -> bool:
+        return not self.departure.same_point and self._over(_SUPPORTED_DB).max() <= 1
+
+    @property
+    def differs_only_in_gain(self) -> bool:
+        plain = Health(self.departure.without_gain(), self.reference, self.slack_db)
+        return self.strain > 1 >= plain.strain and abs(self.departure.gain_db) > 3
+
+    @property
+    def has_impacts(self) -> bool:
+        """Sharper ones than any change of speed or load gives, which is a fault on any machine."""
+        return self._over(_FAULTY_ELSEWHERE_DB)[_BURSTS] > 1
+
+    @property
+    def is_faulty(self) -> bool:
+        """A fault adds vibration. What is quieter all over has another cause."""
+        limits = _FAULTY_DB if self.departure.same_point else _FAULTY_ELSEWHERE_DB
+        return self._over(limits).max() > 1 and self.departure.gain_db > -HEALTHY_DB[-1]
+
+    @property
+    def severity_db(self) -> float:
+        return float(self.departure.db[:-1].max())
+
+    @property
+    def difference(self) -> str:
+        """The one or two changes that go furthest past their limits; rises before a fall."""
+        over = self._over(HEALTHY_DB)
+        over[-1] = min(over[-1], 1.001)
+        kinds = [kind for kind in np.argsort(-over)[:2] if over[kind] > 1] or [over.argmax()]
+        changes = self.departure.changes
+        return " and ".join(_WORDS[kind].format(**changes[kind]._asdict()) for kind in kinds)
+
+    def _over(self, limits_db: Array) -> Array:
+        return self.departure.db / (limits_db + self.slack_db)
+
+
+def health_of(
+    profile: Profile, grid: Grid, match: Match, known: Profile, healthy: Array, slack_db: Array
+) -> Health:
+    """`healthy` are the places of the healthy recordings in the stack `known`."""
+    shift = match.comparison.shift
+    here = healthy[np.abs(shift[healthy]) <= SAME_POINT]
+    candidates = here if len(here) else healthy
+    best = None
+    for at in candidates[np.argsort(match.costs[candidates], kind="stable")][:_CANDIDATES]:
+        found = Health(Departure(profile, known.take(at), shift[at], grid), at, slack_db)
+        if best is None or found.strain < best.strain:
+            best = found
+        if best.strain <= 1:
+            break
+    assert best is not None
+    return best
+
+
+def own_slack(references: References, grid: Grid, healthy: Array) -> Array:
+    """How much further than the limits this machine's healthy recordings lie from each other.
+
+    Each is judged against the others. The upper quartile counts, so that a few faulty
+    recordings among them widen nothing.
+    """
+    none, known, spreads = np.zeros_like(HEALTHY_DB), references.profiles, []
+    for at in healthy[:: len(healthy) // _SAMPLED + 1] if len(healthy) >= _ENOUGH else ():
+        match = references.match(known.take(at), grid)
+        found = health_of(known.take(at), grid, match, known, healthy[healthy != at], none)
+        if found.departure.same_point:
+            spreads.append(found.departure.db)
+    if len(spreads) < _ENOUGH:
+        return none
+    return np.maximum(2 * np.quantile(spreads, 0.75, axis=0) - HEALTHY_DB, 0)

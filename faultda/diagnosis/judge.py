@@ -1,0 +1,196 @@
+"""From a recording's profile to a verdict: is it healthy, and if not, is it a known fault?"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from faultda.core.numerics import Array
+from faultda.diagnosis.familiarity import lost_its_tones, resemblance
+from faultda.diagnosis.health import Health, health_of
+from faultda.diagnosis.likeness import retuned
+from faultda.diagnosis.profiles import Profile
+from faultda.diagnosis.references import Match, References
+from faultda.diagnosis.verdict import Verdict
+from faultda.features.profile import Grid
+
+#: A label is given from this probability on. The odds were fitted on trials in which half of the
+#: faults were unknown; in use more are known.
+_LIKELY = 0.45
+#: It must also hold this share among the known labels.
+_CLEAR = 0.8
+#: Less will do for a recording that is within the healthy limits.
+_NEARER = 0.65
+#: A floor this far under every training recording's is a machine at rest.
+_IDLE_DB = 20.0
+#: A fault may grow twenty times louder and keep its spectrum. More is a mistake of scale.
+_SCALE_DB = 26.0
+#: Fewer turns of the shaft than this cannot show that nothing is wrong.
+_HEALTHY_TURNS = 4.0
+#: A label needs this much resemblance to the machine; another load takes the rest away.
+_SOME_RESEMBLANCE = 0.7
+_UNIT_HINT = "check the unit and the sensor's sensitivity"
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """One recording before the training recordings."""
+
+    profile: Profile
+    grid: Grid
+    references: References
+    labels: Sequence[str]
+    healthy: Sequence[str]
+    slack_db: Array
+
+    @cached_property
+    def match(self) -> Match:
+        return self.references.match(self.profile, self.grid)
+
+    @cached_property
+    def ranking(self) -> list[str]:
+        return [self.labels[code] for code in self.references.codes[self.match.nearest]]
+
+    @cached_property
+    def health(self) -> Health | None:
+        codes = [self.labels.index(label) for label in self.healthy]
+        places = np.flatnonzero(np.isin(self.references.codes, codes))
+        if not len(places):
+            return None
+        return health_of(self._retuned, self.grid, self.match, self._known, places, self.slack_db)
+
+    @cached_property
+    def resemblance(self) -> float:
+        return resemblance(self._retuned.floor, self._known.floor)
+
+    @cached_property
+    def is_mere_noise(self) -> bool:
+        return lost_its_tones(self.profile.tones, self._known.tones[self.match.nearest[0]])
+
+    @property
+    def turns(self) -> float:
+        return float(self.profile.windows / self.grid.bin_hz * self.profile.shaft_hz)
+
+    @cached_property
+    def _retuned(self) -> Profile:
+        return retuned(self.profile, self.references.views(self.grid))
+
+    @property
+    def _known(self) -> Profile:
+        return self.references.views(self.grid).profile
+
+
+def judge(case: Case) -> Verdict:
+    verdict = _as_healthy(case) or _out_of_scale(case) or _as_known_fault(case) or _unnamed(case)
+    if case.health is None or verdict.status != "ok":
+        return verdict
+    return replace(verdict, severity_db=case.health.severity_db)
+
+
+def _as_healthy(case: Case) -> Verdict | None:
+    """It takes a positive match: being nearest to the healthy recordings is not enough."""
+    health, match = case.health, case.match
+    if health is None or case.ranking[0] not in case.healthy or case.turns < _HEALTHY_TURNS:
+        return None
+    share = match.shares[np.isin(case.ranking, case.healthy)].sum()
+    supported = match.known >= _LIKELY and share >= _CLEAR and health.fits_with_support
+    if case.is_mere_noise or not (supported or (health.strain <= 1 and share >= _NEARER)):
+        return None
+    here = health.departure.same_point
+    # Without a known fault to compare with, a match at another speed is never called certain.
+    by_limits = (0.99 if here else 0.85) - 0.3 * min(health.strain, 1) ** 2
+    reason = (
+        f"it matches the healthy recordings{'' if here else ' at another speed or load'}, "
+        f"with nothing more than {health.severity_db:.0f} dB over them"
+    )
+    return _labelled(case, Verdict(reason, "healthy"), max(match.known, by_limits))
+
+
+def _out_of_scale(case: Case) -> Verdict | None:
+    health, gains_db = case.health, case.match.comparison.gain_db
+    if health and case.ranking[0] in case.healthy and health.differs_only_in_gain:
+        return _rescaled("the healthy recordings", health.departure.gain_db)
+    gain_db = gains_db[case.match.nearest[0]]
+    if abs(gain_db) > _SCALE_DB and _is_likely(case):
+        return _rescaled(case.ranking[0], gain_db)
+    if gains_db.max() < -_IDLE_DB and not (health and health.has_impacts):
+        quieter = f"{-gains_db.max():.0f} dB quieter than any training recording"
+        reason = f"it is {quieter}: the machine stands still, or the sensor is off it"
+        return Verdict(reason, status="idle")
+    return None
+
+
+def _rescaled(what: str, gain_db: float) -> Verdict:
+    change = f"{abs(gain_db):.0f} dB {'louder' if gain_db > 0 else 'quieter'}"
+    reason = f"its spectrum has the shape of {what} but is {change} all over: {_UNIT_HINT}"
+    return Verdict(reason, status="unfamiliar")
+
+
+def _is_likely(case: Case) -> bool:
+    likely = case.match.known >= _LIKELY and not case.is_mere_noise
+    return likely and case.resemblance >= _SOME_RESEMBLANCE
+
+
+def _as_known_fault(case: Case) -> Verdict | None:
+    first, second = [*case.ranking, ""][:2]
+    if first in case.healthy or not _is_likely(case):
+        return None
+    health = case.health
+    over = f", and {health.difference}" if health and health.strain > 1 else ""
+    # Without healthy recordings, nothing says that a label is a fault.
+    verdict = Verdict(f"its spectra match the {first} recordings{over}")
+    verdict = replace(verdict, condition="faulty") if health else verdict
+    if case.match.shares[0] >= _CLEAR:
+        return _labelled(case, verdict, case.match.known)
+    if second in case.healthy:
+        return None
+    reason = f"its spectra match {first} and {second} about equally{over}"
+    return _nearest(case, replace(verdict, reason=reason))
+
+
+def _unnamed(case: Case) -> Verdict:
+    health, familiar = case.health, case.resemblance >= 1
+    others = "; it matches no known fault" if len(case.labels) > len(case.healthy) else ""
+    if health and (health.has_impacts or (familiar and health.is_faulty)):
+        doubt = "" if familiar else ", though it may be another machine"
+        return _nearest(case, Verdict(f"{health.difference}{others}{doubt}", "faulty"))
+    if case.is_mere_noise:
+        reason = "it has none of the machine's tones: check that it ran, and the sensor was on it"
+        return Verdict(reason, status="unfamiliar")
+    if not familiar:
+        reason = (
+            "its resonances are unlike those of every training recording: check that the machine, "
+            "the sensor's place and the sampling rate are the same"
+        )
+        return Verdict(reason, status="unfamiliar")
+    return _nearest(case, Verdict(_doubt(case)))
+
+
+def _doubt(case: Case) -> str:
+    health = case.health
+    if health is None:
+        return "it matches no training label, and training had no healthy recording"
+    if health.strain > 1:
+        if health.departure.same_point:
+            return f"{health.difference}: more than healthy, but no clear fault"
+        return f"{health.difference}, but no healthy recording shares its speed and load"
+    if case.turns < _HEALTHY_TURNS:
+        return f"{case.turns:.1f} turns of the shaft are too few to show that it is healthy"
+    fault = next(label for label in case.ranking if label not in case.healthy)
+    return f"it is within the healthy limits, but about as near to the {fault} recordings"
+
+
+def _labelled(case: Case, verdict: Verdict, probability: float) -> Verdict:
+    # Half a turn counts as undecided, so that a short recording cannot claim certainty.
+    confidence = float(probability * case.match.shares[0] * case.turns / (case.turns + 0.5))
+    verdict = replace(verdict, label=case.ranking[0], confidence=confidence)
+    if len(case.ranking) == 1:
+        return verdict
+    second = min(float(probability * case.match.shares[1]), 1 - confidence)
+    return replace(verdict, runner_up=case.ranking[1], runner_up_confidence=second)
+
+
+def _nearest(case: Case, verdict: Verdict) -> Verdict:
+    confidence = float(case.match.known * case.match.shares[0])
+    return replace(verdict, runner_up=case.ranking[0], runner_up_confidence=confidence)

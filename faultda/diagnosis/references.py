@@ -1,0 +1,94 @@
+"""The training recordings' profiles, and which of them a new recording matches, how surely."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from faultda.core.numerics import Array, softmax
+from faultda.diagnosis.likeness import Comparison, Distances, Views, compare
+from faultda.diagnosis.profiles import Profile
+from faultda.features.profile import Grid
+
+#: What each view's distance costs, in units of log odds between two labels.
+_COSTS = np.array(Distances._make([10.0, 3.2, 2.8, 0.6, 2.5, 1.4, 0.5, 0.2, 0.5, 0.8]))
+#: Speeds this many cells apart (22%) count as wholly different.
+_FAR = 40
+
+
+class Signs(NamedTuple):
+    """Whether the cheapest label is the right one, or the least wrong for a fault never seen."""
+
+    always: float
+    lead: float  #: over the next label
+    detail_lead: float  #: in the floor's detail, over the next label
+    detail_mean_lead: float  #: and over the other labels' mean
+    lines: float  #: this and the next three are distances
+    tone_lines: float
+    bursts: float
+    level: float
+    far: float  #: another speed excuses some misfit
+
+
+#: Log odds for each sign. `scripts/diagnose_weights.py` gives them and the costs above.
+_ODDS = np.array(Signs(-1.8, 0.8, 1.9, 5.8, -3.2, -5.4, -0.5, -1.1, 1.2))
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    comparison: Comparison
+    costs: Array  #: of each training recording
+    nearest: Array  #: each label's cheapest training recording, the cheapest label first
+    signs: Signs | None  #: None where there is only one label
+
+    @property
+    def shares(self) -> Array:
+        """How likely each of `nearest` is, if the recording is of a known label."""
+        return softmax(-self.costs[None, self.nearest])[0]
+
+    @property
+    def known(self) -> float:
+        """How likely it is that the cheapest label is the right one."""
+        return 0.0 if self.signs is None else float(1 / (1 + np.exp(-_ODDS @ self.signs)))
+
+
+@dataclass(eq=False)
+class References:
+    """A diagnosis's estimator. Each training recording stands for itself, so a label may cover
+    several speeds, loads or bearings."""
+
+    profiles: Profile  #: a stack
+    codes: Array  #: each one's label
+    _views: dict[int, Views] = field(default_factory=dict, repr=False)
+
+    def views(self, grid: Grid) -> Views:
+        if len(grid.tones) not in self._views:
+            self._views[len(grid.tones)] = Views(self.profiles.up_to(grid), grid)
+        return self._views[len(grid.tones)]
+
+    def match(self, profile: Profile, grid: Grid) -> Match:
+        return matched(compare(Views(profile, grid), self.views(grid)), self.codes)
+
+
+def matched(comparison: Comparison, codes: Array, view_costs: Array = _COSTS) -> Match:
+    costs = view_costs @ comparison.distances
+    order = np.argsort(costs, kind="stable")
+    nearest = order[np.sort(np.unique(codes[order], return_index=True)[1])]
+    signs = _signs(comparison, costs, nearest) if len(nearest) > 1 else None
+    return Match(comparison, costs, nearest, signs)
+
+
+def _signs(comparison: Comparison, costs: Array, nearest: Array) -> Signs:
+    distances, best = comparison.distances, nearest[0]
+    detail_leads = distances.detail[nearest[1:]] - distances.detail[best]
+    return Signs(
+        always=1.0,
+        lead=np.log1p(costs[nearest[1]] - costs[best]),
+        detail_lead=detail_leads.min(),
+        detail_mean_lead=detail_leads.mean(),
+        lines=distances.lines[best] + distances.whitened_lines[best],
+        tone_lines=distances.tone_lines[best],
+        bursts=distances.bursts[best],
+        level=distances.level[best],
+        far=min(abs(comparison.shift[best]) / _FAR, 1.0),
+    )

@@ -1,0 +1,172 @@
+"""Learning a machine from its labelled recordings, or from healthy ones alone."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import takewhile
+
+import numpy as np
+
+from faultda.core.errors import InputError, listing, located
+from faultda.core.numerics import Array
+from faultda.data.catalog import Recording
+from faultda.data.signals import Signal
+from faultda.diagnosis.checks import clipped_share, is_dead, running_spans, speed_flaw
+from faultda.diagnosis.health import own_slack
+from faultda.diagnosis.machine import SHORTEST, WINDOW_SHARES, MachineModel, model_at, suited
+from faultda.diagnosis.parts import parts_named_in
+from faultda.diagnosis.profiles import profile_of, stacked, step_of
+from faultda.diagnosis.references import References
+from faultda.diagnosis.verdict import UNKNOWN
+from faultda.features.bearing import Reference, find_evidence, healthy_reference
+from faultda.features.profile import USABLE_SHARE, Spectra
+from faultda.model import Model
+
+#: A window lasts a second, or this many turns of the slowest shaft if that is longer.
+_TURNS = 8
+#: Burstiness needs at least this many bands.
+_BURST_BANDS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class _Example:
+    recording: Recording
+    rate_hz: float
+    stretches: list[Array]  #: in which the machine runs
+
+    @property
+    def longest(self) -> Array:
+        return max(self.stretches, key=lambda stretch: stretch.shape[1])
+
+
+def learn(
+    signals: Mapping[Recording, Signal],
+    healthy: Sequence[str],
+    fault_orders: Mapping[str, float],
+    channels: Sequence[str],
+    notify: Callable[[str], None],
+) -> MachineModel:
+    """`channels` are the names that were asked for, if any."""
+    _refuse_copies(signals)
+    examples = [_example(recording, signal, notify) for recording, signal in signals.items()]
+    labels = list(dict.fromkeys(recording.label for recording in signals))
+    if UNKNOWN in labels:
+        raise InputError(f"the label '{UNKNOWN}' is what a verdict says of no label; rename it.")
+    if len({len(signal.samples) for signal in signals.values()}) > 1:
+        raise InputError("the training recordings differ in their number of channels.")
+    codes = np.array([labels.index(recording.label) for recording in signals])
+    models = [_fitted(model, examples, codes) for model in _models(examples)]
+    is_healthy = [recording.label in healthy for recording in signals]
+    sound = [example for example in examples if example.recording.label in healthy]
+    envelopes = _envelopes(sound, fault_orders)
+    units = {signal.unit for signal in signals.values()}
+    return MachineModel(
+        labels=labels,
+        healthy=[label for label in labels if label in healthy],
+        parts={
+            label: _parts(label, examples, fault_orders, envelopes)
+            for label in labels
+            if label not in healthy
+        },
+        channels=_shared_names({recording.channels for recording in signals}) or channels,
+        unit=units.pop() if len(units) == 1 else "",
+        fault_orders=dict(fault_orders),
+        models=models,
+        slack_db=own_slack(
+            models[0].estimator, step_of(models[0]).grid, np.flatnonzero(is_healthy)
+        ),
+        envelopes=envelopes,
+    )
+
+
+def _shared_names(names: set[tuple[str, ...]]) -> list[str]:
+    """For each channel, what all its names end in: DE_time of X097_DE_time and X105_DE_time."""
+    shared = []
+    for spellings in zip(*names, strict=False):
+        words = [name.split("_")[::-1] for name in spellings]
+        same = takewhile(lambda each: len(set(each)) == 1, zip(*words, strict=False))
+        shared.append("_".join(reversed([each[0] for each in same])))
+    return shared if all(shared) else []
+
+
+def _refuse_copies(signals: Mapping[Recording, Signal]) -> None:
+    first: dict[str, Recording] = {}
+    for recording, signal in signals.items():
+        if (other := first.setdefault(signal.identity, recording)).label != recording.label:
+            raise InputError(
+                f"one recording has two labels: {other.name} is '{other.label}', and "
+                f"{recording.name} is '{recording.label}'. Remove one of the rows."
+            )
+
+
+def _example(recording: Recording, signal: Signal, notify: Callable[[str], None]) -> _Example:
+    spans = running_spans(signal, recording.rpm)
+    longest = max((span.stop - span.start for span in spans), default=0)
+    with located(recording.name):
+        if is_dead(signal.samples):
+            raise InputError("it has at most three distinct values; is the sensor dead?")
+        if longest < SHORTEST:
+            raise InputError(
+                f"{longest} samples are shorter than a window, of {SHORTEST} at least."
+            )
+        if flaw := speed_flaw(signal, recording.rpm):
+            raise InputError(f"{flaw}.")
+    if share := clipped_share(signal.samples):
+        notify(f"{recording.name}: {share:.1%} of its samples are clipped.")
+    return _Example(recording, signal.rate_hz, [signal.samples[:, span] for span in spans])
+
+
+def _models(examples: Sequence[_Example]) -> list[Model]:
+    rate_hz = min(example.rate_hz for example in examples)
+    if max(example.rate_hz for example in examples) > 50 * rate_hz:
+        rates = listing(f"{rate:g}" for rate in sorted({example.rate_hz for example in examples}))
+        raise InputError(f"the rates ({rates} Hz) are too far apart; is one of them in kHz?")
+    slowest = min(example.recording.rpm or np.inf for example in examples)
+    usual = np.median([example.longest.shape[1] / example.rate_hz for example in examples])
+    seconds = float(max(min(max(1.0, _TURNS * 60 / slowest), usual), SHORTEST / rate_hz))
+    burst_hz = min(Spectra.burst_hz, USABLE_SHARE * rate_hz / _BURST_BANDS)
+    burst_hz = max(burst_hz, _BURST_BANDS / seconds)
+    lengths = [seconds * share for share in WINDOW_SHARES]
+    return [
+        model_at(rate_hz, length, burst_hz, None)
+        for length in lengths
+        if round(length * rate_hz) >= SHORTEST and length * burst_hz >= _BURST_BANDS - 1e-9
+    ]
+
+
+def _fitted(model: Model, examples: Sequence[_Example], codes: Array) -> Model:
+    profiles = []
+    for example in examples:
+        own = suited(model, example.rate_hz, example.longest.shape[1])
+        if own.window < 2 * example.rate_hz / step_of(model).burst_hz:
+            raise InputError(f"{example.recording.name} is far shorter than the others; remove it.")
+        profiles.append(profile_of(own, example.stretches, example.recording.rpm))
+    return replace(model, estimator=References(stacked(profiles), codes))
+
+
+def _envelopes(sound: Sequence[_Example], orders: Mapping[str, float]) -> Reference | None:
+    timed = [(one.longest, one.rate_hz, one.recording.rpm) for one in sound if one.recording.rpm]
+    with suppress(InputError):  # none is long enough
+        return healthy_reference(timed, orders)
+    return None
+
+
+def _parts(
+    label: str,
+    examples: Sequence[_Example],
+    orders: Mapping[str, float],
+    envelopes: Reference | None,
+) -> list[str]:
+    """Those that the label names, or else the one that most of its recordings show."""
+    if named := parts_named_in(label):
+        return named
+    shown: Counter[str | None] = Counter()
+    for example in examples:
+        recording = example.recording
+        if recording.label == label and recording.rpm and (own := recording.fault_orders or orders):
+            evidence = find_evidence(
+                example.longest, example.rate_hz, recording.rpm, own, envelopes
+            )
+            shown[evidence.part] += 1
+    return [part for part, count in shown.items() if part and 2 * count > shown.total()]
