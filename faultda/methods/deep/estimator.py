@@ -14,6 +14,7 @@ from faultda.core.numerics import Array, renumbered
 from faultda.core.pair import DomainPair
 from faultda.methods.base import Domain, Method
 from faultda.methods.deep.inputs import spectra, standardised
+from faultda.methods.reach import Reach
 
 AdaptationName = Literal[
     "none", "adabn", "mkmmd", "jmmd", "coral", "dann", "cdan", "dsan", "mcd", "pada", "uan",
@@ -89,6 +90,11 @@ class CNN(Method):
         target = self._inputs(pair.target) if self.needs_target else source.inputs[:0]
         seed = int(np.random.default_rng([self.seed, pair.context.seed]).integers(2**63))
         self.network_ = TrainedNetwork(self, source, target, seed)
+
+    def _learn_reach(self, pair: DomainPair) -> None:
+        # A network draws every window towards some class, so its classes must claim less room.
+        # A tenth best told known faults from left-out ones on four tasks among CWRU's loads.
+        self.reach_ = Reach(self._embed(pair.source, "source"), pair.codes, share=0.1)
 
     def _inputs(self, windows: Array) -> Array:
         return spectra(windows) if self.input == "spectrum" else standardised(windows)

@@ -88,6 +88,13 @@ def test_adabn_takes_the_targets_statistics_whatever_their_order():
     assert np.array_equal(method.transform(TARGET, "source"), embedding(backbone=backbone))
 
 
+def test_reject_calls_a_new_class_unknown():
+    target = np.concatenate([tones(LABELS, seed=1), tones(np.full(20, 7))])
+    predicted = fitted(target, reject=True, steps=80).predict(target)
+    assert np.mean(predicted[:60] == LABELS) >= 0.9
+    assert np.mean(predicted[60:] == -1) >= 0.9
+
+
 def test_the_seeds_alone_decide_a_fit_and_torch_is_left_as_it_was():
     first = embedding(adaptation="dann", backbone=own_network())
     backbone, threads = own_network(), torch.get_num_threads()
