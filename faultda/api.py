@@ -11,7 +11,7 @@ from faultda.core.errors import TrialsFailed
 from faultda.core.names import find_name
 from faultda.protocols.metrics import METRICS
 from faultda.report.loading import Paths, View, load_results
-from faultda.report.results import tabulated
+from faultda.report.tabulation import tabulated
 
 _log = logging.getLogger("faultda")
 

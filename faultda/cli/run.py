@@ -54,8 +54,8 @@ def run(
     snapshots = [planned.execute() for planned in runs]
 
     from faultda.report.layout import TableOptions
-    from faultda.report.results import tabulated
     from faultda.report.table import format_table
+    from faultda.report.tabulation import tabulated
 
     results = [tabulated(s.name, [s], s.plan(), metric) for s in snapshots]
     show(format_table(results, TableOptions(summary=len(results) > 1), "text"))

@@ -1,7 +1,7 @@
 """Results as titled grids of text, whatever format then draws them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pandas as pd
@@ -62,6 +62,11 @@ def task_grid(results: Results) -> Grid:
     trials = " or ".join(map(str, cells["expected"].unique()))
     summary = "one trial" if trials == "1" else f"mean ± standard deviation of {trials} trials"
     title = f"{results.name}: {results.measure.name} (%), {summary}"
+    # Where each source has a target of its own, as in folds, that layout would be one diagonal.
+    if 2 < len(sources) == len(cells[["source", "target"]].drop_duplicates()):
+        cells["task"] = cells["source"] + " → " + cells["target"]
+        grid = _pivot(results, cells, ["method"], "task", list(cells["task"].unique()), _score_text)
+        return replace(grid, title=title)
     grid = _pivot(results, cells, ["source", "method"], "target", targets, _score_text)
     header = [*grid.header[: grid.label_columns], *(f"→ {target}" for target in targets)]
     return Grid(title, header, grid.rows, grid.label_columns, grid.best)

@@ -10,7 +10,8 @@ from faultda.experiment.history import is_same_experiment, join
 from faultda.experiment.store import FILE_NAME, Snapshot, Store
 from faultda.experiment.stored_plan import Plan
 from faultda.protocols.tasks import parse_tasks
-from faultda.report.results import Results, tabulated
+from faultda.report.results import Results
+from faultda.report.tabulation import tabulated
 
 Paths = str | Path | Sequence[str | Path]
 

@@ -1,23 +1,20 @@
 """Stored results as one long table, of which every statistic and figure is a function."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from faultda.core.context import UNKNOWN
 from faultda.core.errors import listing
-from faultda.core.numerics import Array, row_blocks
-from faultda.experiment.store import Snapshot, StoredTrial
-from faultda.experiment.stored_plan import Plan, PlannedFit, PlannedTask, TrialKey, Variant
+from faultda.experiment.store import Snapshot
+from faultda.experiment.stored_plan import Plan, PlannedTask, Variant
 from faultda.protocols.metrics import METRICS, Confusion, Metric, counted
 
-_CELL = ["variant", "method", "row", "selection", "source", "target", "data", "expected"]
-_TRIAL = ["trial", *METRICS, "seconds", "settings", "draw", "fit", "counts", "truth", "predicted"]
 #: The first columns of a row for each trial. Scripts count on their order.
 _FIRST = ["method", "source", "target", "trial", "accuracy", "balanced_accuracy", "macro_f1"]
 _FIRST += ["seconds", "selection", "settings", "data"]
@@ -126,98 +123,18 @@ class Results:
     def confusion(self, trials: pd.DataFrame) -> Confusion:
         """The sum over trials of one variant. A class is known if it is in any of their tasks."""
         variant, draws = self.plan.variants[trials["variant"].iloc[0]], set(trials["draw"])
-        each = _confusion(variant, [t for t in variant.tasks if t.draw in draws], trials["counts"])
+        each = confusion_of(
+            variant, [t for t in variant.tasks if t.draw in draws], trials["counts"]
+        )
         return replace(each, counts=each.counts.sum(axis=0, keepdims=True))
 
 
-def _confusion(variant: Variant, tasks: Sequence[PlannedTask], tallies: Any) -> Confusion:
+def confusion_of(variant: Variant, tasks: Sequence[PlannedTask], tallies: Any) -> Confusion:
     counts = counted(json.loads(f"[{','.join(tallies)}]"), len(variant.classes))
     known = {name for task in tasks for name in task.known}
     masks = ([name in chosen for name in variant.classes] for chosen in (known, variant.healthy))
     return Confusion(counts, *map(np.array, masks))
 
 
-class _Line(NamedTuple):
-    """One line of the table: a row of the config, or one grid point of it."""
-
-    method: str
-    row: str
-    selection: str
-    fits: Sequence[PlannedFit]
-    trials: int
-
-
-def tabulated(
-    name: str, stores: Sequence[Snapshot], plan: Plan, metric: str | None, every_point: bool = False
-) -> Results:
-    """With `every_point`, a search is shown as the sweep that it chose from."""
-    metric = metric or plan.metric
-    stored = {key: trial for store in reversed(stores) for key, trial in store.trials.items()}
-    cells, trials = [], []
-    for index, variant in enumerate(plan.variants):
-        scores = _scores(variant, stored)
-        for line in _lines(variant, every_point):
-            for task in variant.tasks:
-                cells.append(
-                    cell := (index, *line[:3], task.source, task.target, task.data, line.trials)
-                )
-                for number in range(1, line.trials + 1):
-                    keys = [(task.draw, fit.key, number) for fit in line.fits]
-                    if (place := _choose(line.selection, keys, stored, scores, metric)) is None:
-                        continue
-                    seconds = round(sum(stored[key].seconds for key in keys), 6)
-                    best, settings = stored[keys[place]], point_text(line.fits[place].point)
-                    found = best.draw, best.fit, best.counts, best.truth, best.predicted
-                    trials.append((*cell, number, *scores[keys[place]], seconds, settings, *found))
-    frame = pd.DataFrame(trials, columns=_CELL + _TRIAL).astype(dict.fromkeys(METRICS, float))
-    return Results(name, stores, plan, metric, pd.DataFrame(cells, columns=_CELL), frame)
-
-
 def point_text(point: Mapping[str, Any]) -> str:
     return ", ".join(f"{key}={value}" for key, value in point.items())
-
-
-def _scores(variant: Variant, stored: Mapping[TrialKey, StoredTrial]) -> dict[TrialKey, Array]:
-    """Every metric of every stored trial, a task at a time."""
-    scores: dict[TrialKey, Any] = {}
-    for task in variant.tasks:
-        keys = [key for key in variant.trial_keys(variant.rows, [task]) if key in stored]
-        for block in row_blocks(len(keys), len(variant.classes) ** 2):
-            confusion = _confusion(variant, [task], (stored[key].counts for key in keys[block]))
-            values = np.column_stack([metric(confusion) for metric in METRICS.values()])
-            scores |= zip(keys[block], values.tolist(), strict=True)
-    return scores
-
-
-def _lines(variant: Variant, every_point: bool) -> Iterator[_Line]:
-    seen = set()
-    for row in variant.rows:
-        if row.selection == "all" or (every_point and row.selection != "fixed"):
-            keys = tuple(fit.key for fit in row.fits)
-            for fit in row.fits if row.selection == "all" or keys not in seen else ():
-                name = f"{row.name} ({point_text(fit.point)})"
-                yield _Line(name, row.name, "sweep", [fit], row.trials)
-            seen.add(keys)
-        else:
-            unmarked = row.selection == "oracle" and "oracle" not in row.name.lower()
-            name = row.name + " (oracle)" * unmarked
-            yield _Line(name, row.name, row.selection, row.fits, row.trials)
-
-
-def _choose(
-    selection: str,
-    keys: Sequence[TrialKey],
-    stored: Mapping[TrialKey, StoredTrial],
-    scores: Mapping[TrialKey, Array],
-    metric: str,
-) -> int | None:
-    """A trial counts once all its grid points are in. Ties go to the earliest point."""
-    if not all(key in stored for key in keys):
-        return None
-    if selection == "oracle":
-        column, sign = list(METRICS).index(metric), METRICS[metric].sign
-        return int(np.argmax([sign * scores[key][column] for key in keys]))
-    if selection == "label-free":
-        merits: list[Any] = [stored[key].label_free_score for key in keys]
-        return None if None in merits else merits.index(max(merits))
-    return 0

@@ -23,7 +23,7 @@ _PANELS_ACROSS = 4
 def task_figure(results: Results) -> Figure:
     """A panel for each task and a line for each method: readable with any number of either."""
     cells, methods = task_scores(results), results.methods
-    tasks = cells.groupby(["source", "target"], sort=False)
+    tasks = cells.dropna(subset="mean").groupby(["source", "target"], sort=False)
     across = min(len(tasks), 3 if len(tasks) in (5, 6, 9) else _PANELS_ACROSS)
     down = -(-len(tasks) // across)
     figure = new_figure(
@@ -46,7 +46,7 @@ def task_figure(results: Results) -> Figure:
     panels[0].set_yticks(range(len(methods)), list(map(label, methods)))
     panels[0].set_ylim(len(methods) - 0.4, -0.6)
     if results.measure.sign > 0:
-        low = min(cells["mean"].min() - cells["std"].fillna(0).max(), 95)
+        low = np.clip(cells["mean"].min() - cells["std"].fillna(0).max(), 0, 95)
         panels[0].set_xlim(low - 0.04 * (100 - low), 100 + 0.06 * (100 - low))
     return figure
 
