@@ -172,8 +172,10 @@ class TaskSampler:
         held = {as_condition(r.group) for r in scored.all_recordings() if r.group}
         taught = (r.group for part in sources for r in part.all_recordings())
         if shared := dict.fromkeys(group for group in taught if as_condition(group) in held):
-            subject = "group {} is" if len(shared) == 1 else "groups {} are"
-            yield f"The {subject.format(listing(shared, 3))} on both sides, which flatters the scores."
+            groups = ("groups {} are" if len(shared) > 1 else "group {} is").format(
+                listing(shared, 3)
+            )
+            yield f"The {groups} on both sides, which flatters the scores."
         if unseen := [name for name in scored.counts if name not in taught_classes(self._parts)]:
             yield (
                 f"Task {self._task}: the source lacks the target's class {listing(unseen)}, "
