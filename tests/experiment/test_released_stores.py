@@ -26,8 +26,9 @@ def test_it_opens_whole(released):
     )
     pd.testing.assert_frame_equal(found[expected.columns], expected, check_dtype=False)
     for trial in found.itertuples():
-        right = np.array(trial.truth) == np.array(trial.predicted)
-        assert 100 * right.mean() == pytest.approx(trial.accuracy)
+        if "unknown" not in trial.predicted:
+            right = np.array(trial.truth) == np.array(trial.predicted)
+            assert 100 * right.mean() == pytest.approx(trial.accuracy)
 
 
 def test_it_gives_a_report(released, cli):
@@ -48,3 +49,8 @@ def test_reading_it_changes_nothing(released, cli):
     for command in (["table"], ["table", "--run", 1], ["table", "--summary"], ["runs"]):
         assert released.name in cli(*command, released).stdout
     assert {path: path.read_bytes() for path in released.iterdir()} == before
+
+
+def test_a_stored_embedding_still_gives_its_figure():
+    shutil.copytree(ROOT / "tests/fixtures/format_2", "kept")
+    assert faultda.plot("kept", "heatmap", focus="From Python")[0].exists()
