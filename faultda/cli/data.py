@@ -35,7 +35,7 @@ def list_datasets(datasets: tuple[str, ...], data_dir: str | None) -> None:
 @click.argument("names", nargs=-1, required=True)
 @data_dir_option
 def fetch(names: tuple[str, ...], data_dir: str | None) -> None:
-    """Download whole datasets, or just the files that a config needs."""
+    """Download whole datasets, or just the files that a config or a suite needs."""
     from faultda.data.files import ensure_present, missing
 
     recordings = _recordings(names, data_dir)
@@ -64,7 +64,7 @@ def check(names: tuple[str, ...], data_dir: str | None) -> None:
 def _recordings(names: tuple[str, ...], data_dir: str | None) -> "list[Recording]":
     from pathlib import Path
 
-    from faultda.config.experiment import load_config, shipped_names
+    from faultda.config.experiment import load_config, shipped_names, suite_configs
     from faultda.core.names import find_name
     from faultda.data.builtin import DATASETS, builtin_catalog, data_folder
     from faultda.data.simulator import SimulatedRecording
@@ -72,10 +72,12 @@ def _recordings(names: tuple[str, ...], data_dir: str | None) -> "list[Recording
 
     found: list[Recording] = []
     for name in names:
-        if not Path(name).is_file():
+        suite = [] if name in DATASETS else suite_configs(name)
+        if not (suite or Path(name).is_file()):
             name = find_name("dataset or config", name, [*DATASETS, *shipped_names()])
         if name in DATASETS:
             found += builtin_catalog(name, data_folder(data_dir)).recordings
         else:
-            found += all_recordings(load_config(name, data_dir).experiments)
+            for config in suite or [name]:
+                found += all_recordings(load_config(config, data_dir).experiments)
     return [recording for recording in found if not isinstance(recording, SimulatedRecording)]

@@ -63,8 +63,7 @@ def builtin_catalog(name: str, folder: Path) -> Catalog:
     dataset = DATASETS[name]
     listed = read_manifest(CATALOGS / f"{dataset.catalog}.csv", folder=folder / dataset.catalog)
     recordings = tuple(_published(row, dataset) for row in listed.select(dataset.only))
-    orders = {} if name == "gear" else BEARING_6205
-    return Catalog(name, recordings, dataset.healthy, dataset.credit, fault_orders=orders)
+    return Catalog(name, recordings, dataset.healthy, dataset.credit)
 
 
 def _published(row: Recording, dataset: Dataset) -> Recording:
@@ -81,6 +80,4 @@ def _published(row: Recording, dataset: Dataset) -> Recording:
         fault_orders=_PUBLISHED_ORDERS.get(row.bearing, {}),
         columns=columns,
     )
-    if dataset.kind is SimulatedRecording:
-        published = replace(published, path=None)  # type: ignore[arg-type]
     return dataset.kind(**vars(published))

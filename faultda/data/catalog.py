@@ -58,7 +58,7 @@ class Recording:
         return self.name, self.path, self.dtype
 
     def size(self) -> int:
-        return self.path.stat().st_size if self.path and self.path.exists() else 0
+        return self.path.stat().st_size if self.path.exists() else 0
 
     def stated_rates(self) -> list[Rate]:
         """What its file says of its first channel."""
@@ -97,7 +97,6 @@ class Catalog:
     healthy: tuple[str, ...] = ()  #: the labels of recordings without a fault
     credit: str = ""
     notices: tuple[str, ...] = ()
-    fault_orders: Mapping[str, float] = field(default_factory=dict)
 
     @property
     def labels(self) -> list[str]:
@@ -144,6 +143,3 @@ class Catalog:
         if column_key(heading) not in columns:
             raise unknown("column", heading, columns)
         return column_key(heading)
-
-
-with_channels = Recording.with_channels

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 
 from faultda.core.errors import InputError, listing
 from faultda.data.catalog import Recording
-from faultda.data.readers import file_hash  # noqa: F401
 
 
 def offline() -> bool:

@@ -74,7 +74,7 @@ def find_layout(top: Sequence[str]) -> Layout:
         rows.append(dialect.split(line))
         if _is_sample(rows, width, columns):
             start = position if start is None else start
-        elif start is not None and not _is_among_samples(rows, start, columns):
+        elif start is not None and not _is_among_samples(rows[start:], width, columns):
             start = None
         if start is not None and position - start + 1 >= min(_RUN, len(body)):
             start += _numbers_the_columns(rows[start], body)
@@ -125,23 +125,26 @@ def _is_sample(rows: list[list[str]], width: int, columns: dict[int, _Likeness])
     alike = [p for p, cell in cells.items() if columns[p].allows(cell)]
     if any(_decimals(cells[p]) or (due and columns[p].decimals == {0}) for p in alike):
         return True
-    if 0 in columns and columns[0].holds(row[0] if row else "") and not too_wide:
+    follows = len(above) == width and (is_number(above[0]) or TIME_NAME.fullmatch(folded(above[0])))
+    if too_wide or not row or (len(row) < width and not follows):
+        return False
+    if 0 in columns and columns[0].holds(row[0]):
         return True
     wordless = all(is_number(cell) or _MISSING.fullmatch(cell) for cell in cells.values())
-    return len(cells) == len(columns) and wordless and not too_wide and any(cells.values())
+    return len(cells) == len(columns) and wordless and any(cells.values())
 
 
-def _is_among_samples(rows: list[list[str]], start: int, columns: dict[int, _Likeness]) -> bool:
+def _is_among_samples(rows: list[list[str]], width: int, columns: dict[int, _Likeness]) -> bool:
     """Whether the last row, of words, is a flaw and no header: those above are surely samples.
 
     A setting may happen to be a whole number within a column's range, so that takes two rows.
     """
-    *above, row = rows[start:]
+    *above, row = rows
     cells = [(columns[p], cell) for own in above[-2:] for p, cell in enumerate(own) if p in columns]
     sure = any(column.allows(cell) and _decimals(cell) for column, cell in cells) or (
         len(above) > 1 and all(column.holds(cell) for column, cell in cells)
     )
-    names_every_column = len(row) >= len(columns) > 1 and not any(map(is_number, row))
+    names_every_column = len(row) >= width > 1 and not any(map(is_number, row))
     return sure and not names_every_column
 
 

@@ -43,8 +43,8 @@ class _Segment:
 
 
 def read(path: Path) -> Contents:
-    with path.open("rb") as file:
-        return read_measurement(as_text(file))
+    with path.open("rb") as file, as_text(file) as text:
+        return read_measurement(text)
 
 
 def read_measurement(text: TextIO) -> Contents:

@@ -13,8 +13,8 @@ _HEAD_BYTES = 2**16
 
 
 def read(path: Path) -> Contents:
-    with path.open("rb") as file:
-        return read_table(as_text(file))
+    with path.open("rb") as file, as_text(file) as text:
+        return read_table(text)
 
 
 def as_text(file: IO[bytes]) -> TextIO:

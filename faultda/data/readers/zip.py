@@ -22,8 +22,7 @@ def read(path: Path) -> Contents:
             found = listing(archive.namelist(), 8) or "nothing"
             raise InputError(f"a zip must hold one text recording, but it holds {found}.")
         check_size(members[0].file_size)
-        with archive.open(members[0]) as file:
-            text = as_text(file)
+        with archive.open(members[0]) as file, as_text(file) as text:
             if members[0].filename.lower().endswith(".lvm"):
                 from faultda.data.readers.lvm import read_measurement
 
