@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from faultda import __version__
-from faultda.cli import data, diagnose, init, results, run
+from faultda.cli import data, diagnose, init, results, run, tour
 from faultda.core.errors import InputError
 
 INTERRUPTED = 130
@@ -36,7 +36,7 @@ class _Commands(click.Group):
 def main() -> None:
     """Diagnose bearing and gear faults across loads and speeds.
 
-    Start with: faultda run demo
+    Start with: faultda tour (a diagnosis), or faultda run demo (an experiment)
     """
 
 
@@ -49,6 +49,7 @@ for command in (
     results.report,
     diagnose.train,
     diagnose.diagnose,
+    tour.tour,
     init.init,
     data.data,
 ):

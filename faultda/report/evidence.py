@@ -1,6 +1,8 @@
 """`faultda diagnose --report`: verdicts and their evidence, on a page that needs no other file."""
 
 import math
+import os
+import re
 from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime
@@ -68,6 +70,7 @@ def evidence_page(verdicts: Iterable[Verdict], note: str = "") -> str:
     return templates.get_template("evidence.html").render(
         verdicts=ranked,
         note=note,
+        folder=_shared_folder([verdict.file for verdict in ranked]),
         counts={name: conditions[name] for name in _CONDITIONS if conditions[name]},
         parts=Counter(v.part for v in ranked if v.part and v.condition == "faulty").most_common(),
         names=PART_NAMES,
@@ -81,6 +84,10 @@ def evidence_page(verdicts: Iterable[Verdict], note: str = "") -> str:
 def _worst_first(verdict: Verdict) -> tuple[int, float]:
     severity = verdict.severity_db if _known(verdict.severity_db) else None
     return _CONDITIONS.index(verdict.condition), math.inf if severity is None else -severity
+
+
+def _shared_folder(files: list[str]) -> str:
+    return re.sub(r"[^/\\]*\Z", "", os.path.commonprefix(files))
 
 
 def _known(number: float | None) -> bool:
