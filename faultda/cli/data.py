@@ -78,6 +78,6 @@ def _recordings(names: tuple[str, ...], data_dir: str | None) -> "list[Recording
         if name in DATASETS:
             found += builtin_catalog(name, data_folder(data_dir)).recordings
         else:
-            for config in suite or [name]:
+            for config in [*map(str, suite)] or [name]:
                 found += all_recordings(load_config(config, data_dir).experiments)
     return [recording for recording in found if not isinstance(recording, SimulatedRecording)]

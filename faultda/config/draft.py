@@ -74,9 +74,11 @@ def _require_channel(entries: Sequence[Entry], notify: Callable[[str], None]) ->
         and all(_fits(ending, entry) for entry in entries)
     ]
     if names or endings:
+        unnamed = all(name.rpartition(".")[2].isdigit() for name in names or endings)
+        or_all = ", or give --channel windows if they are windows of one signal" * unnamed
         raise InputError(
             f"the files hold several signals ({listing(names or endings)}). Choose one with "
-            "--channel, or give --channel windows if they are windows of one signal."
+            f"--channel{or_all}."
         )
     for entry in undecided:
         notify(f"{entry.row['file']}: fill in its channel, one of {listing(entry.choices)}.")
