@@ -87,7 +87,8 @@ def _worst_first(verdict: Verdict) -> tuple[int, float]:
 
 
 def _shared_folder(files: list[str]) -> str:
-    return re.sub(r"[^/\\]*\Z", "", os.path.commonprefix(files))
+    """As written, where `commonpath` would tidy it and refuse a mix of absolute and relative."""
+    return re.sub(r"[^/\\]*\Z", "", os.path.commonprefix(files))  # noqa: RUF071
 
 
 def _known(number: float | None) -> bool:
