@@ -43,8 +43,10 @@ def test_the_examples_run(page, cli):
         if language == "python":
             exec(code, session)
         elif language == "yaml":
-            Path("example.yaml").write_text(code, encoding="utf-8")
-            assert "Average" in cli("run", "example.yaml", "--trials", 1).stdout
+            named = re.match(r"# (\S+\.yaml)\n", code)
+            path = Path(named[1] if named else "example.yaml")
+            path.write_text(code, encoding="utf-8")
+            assert "Average" in cli("run", path, "--trials", 1).stdout
         else:
             for line in code.splitlines():
                 cli(*shlex.split(line, comments=True)[1:])
@@ -75,8 +77,9 @@ def test_every_method_and_step_is_listed_with_its_defaults(name, owner):
 
 def test_every_key_option_and_shipped_config_is_documented():
     options = [o for c in main.commands.values() for p in c.params for o in p.opts if o[0] == "-"]
+    configs = [name.rpartition("/")[2] for name in shipped_names()]
     manual = "\n".join(TEXT.values())
-    assert [word for word in [*options, *shipped_names()] if word not in manual] == []
+    assert [word for word in [*options, *configs] if word not in manual] == []
     assert [key for key in TopKeys.model_fields if f"| `{key}` |" not in TEXT["config.md"]] == []
 
 
