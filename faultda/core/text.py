@@ -14,11 +14,11 @@ def one_line(text: str) -> str:
 
 def as_csv(frame: "pd.DataFrame") -> str:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    safe = frame.astype(object).map(_inert).rename(columns=_inert)
+    safe = frame.astype(object).map(inert).rename(columns=inert)
     return safe.to_csv(index=False, lineterminator="\n").rstrip("\n")
 
 
-def _inert(cell: object) -> object:
+def inert(cell: object) -> object:
     if not isinstance(cell, str) or re.fullmatch(r"[-+]\d+\.?\d*", cell):
         return cell
     return f"'{cell}" if re.match(r"\s*[-=+@]|[\t\r]", cell) else cell

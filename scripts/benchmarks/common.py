@@ -1,10 +1,20 @@
+import atexit
+import compileall
+import os
+import shutil
 import subprocess
 import sys
+import tempfile
+from functools import cache
+from pathlib import Path
 from time import perf_counter
 
 import numpy as np
 
 from faultda.core.numerics import unit_rows
+
+ROOT = Path(__file__).parents[2]
+RELEASE = "22bd9c2"  # faultda 0.1.0
 
 
 def best_seconds(work, repeats=3):
@@ -17,9 +27,22 @@ def best_seconds(work, repeats=3):
     return min(times)
 
 
-def command_seconds(*arguments, repeats=1):
+@cache
+def released():
+    """A folder that holds the last release, to time beside this one. Needs git and the history."""
+    folder = tempfile.mkdtemp()
+    atexit.register(shutil.rmtree, folder)
+    archive = subprocess.check_output(["git", "archive", RELEASE, "faultda", "configs"], cwd=ROOT)
+    subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+    compileall.compile_dir(folder, quiet=1)
+    return folder
+
+
+def command_seconds(*arguments, repeats=1, code=ROOT):
+    """Of the command line in the folder `code`. Give it absolute paths."""
     command = [sys.executable, "-m", "faultda", *map(str, arguments)]
-    return best_seconds(lambda: subprocess.run(command, check=True, capture_output=True), repeats)
+    options = {"cwd": code, "env": os.environ | {"PYTHONPATH": str(code)}, "capture_output": True}
+    return best_seconds(lambda: subprocess.run(command, check=True, **options), repeats)
 
 
 def spectra(windows, features, classes=10):

@@ -4,12 +4,10 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import numpy as np
 from threadpoolctl import threadpool_limits
 
 import faultda
 from benchmarks.common import best_seconds, command_seconds, spectra
-from faultda.data.simulator import RATE_HZ, simulate
 from faultda.methods import METHODS
 
 SIZES = {"Usual": (1400, 600), "Ten times": (14_000, 600), "d ≫ n": (300, 20_000)}
@@ -34,28 +32,6 @@ def stored_run(folder, trials):
     return Path(folder, f"{trials}")
 
 
-def diagnosis(folder, copies):
-    """Arguments that train on, and diagnose, three simulated 12-second recordings a copy."""
-    lines, files = ["file,label,rate_hz,rpm"], []
-    for copy in range(copies):
-        for label in ("normal", "inner_small", "outer_small"):
-            lines.append(f"{label}_{copy}.npy,{label},{RATE_HZ},{1800 + copy}")
-            np.save(Path(folder, f"{label}_{copy}.npy"), simulate(label, 0, 1800 + copy))
-            files.append(Path(folder, f"new_{label}_{copy}.npy"))
-            np.save(files[-1], simulate(label, 1, 1650 + copy / 10))
-    Path(folder, "train.csv").write_text("\n".join(lines))
-    return (
-        "diagnose",
-        "--train",
-        Path(folder, "train.csv"),
-        "--rate",
-        RATE_HZ,
-        "--rpm",
-        1650,
-        *files,
-    )
-
-
 def measure():
     problems = {name: spectra(*size) for name, size in SIZES.items()}
     fit_and_predict(METHODS["auto"], problems["Usual"])
@@ -69,13 +45,8 @@ def measure():
             }
     with TemporaryDirectory() as folder:
         runs = [stored_run(folder, trials) for trials in (15, 150)]
-        for command in ("table", "report", "diagnose"):
-            usual, tenfold = (
-                command_seconds(
-                    *(diagnosis(folder, copies) if command == "diagnose" else (command, run))
-                )
-                for run, copies in zip(runs, (2, 20), strict=True)
-            )
+        for command in ("table", "report"):
+            usual, tenfold = (command_seconds(command, run) for run in runs)
             yield {
                 "Work": f"`faultda {command}`",
                 "Usual": f"{usual:.2f}",

@@ -87,7 +87,7 @@ def render(figure: Figure, form: str, notes: Sequence[str] = ()) -> tuple[bytes,
         footer = figure.text(0.01, -0.005, text, va="top", fontsize=6.5, color=GREY, in_layout=True)
     buffer = io.BytesIO()
     with warnings.catch_warnings(record=True, action="always") as caught:
-        figure.savefig(buffer, format=form, dpi=200, bbox_inches="tight")
+        figure.savefig(buffer, format=form, dpi=200, bbox_inches="tight" if notes else None)
     if notes:
         footer.remove()
     lacking = form != "svg" and any("Glyph" in str(warning.message) for warning in caught)
