@@ -65,10 +65,6 @@ class Column:
 class Contents:
     columns: Sequence[Column]
 
-    @property
-    def rate_hz(self) -> float | None:
-        return next((c.rate.hz for c in self.columns if c.rate and c.rate.binding), None)
-
     def signals(self) -> list[Column]:
         return [c for c in self.columns if not (c.hidden or c.is_axis or c.is_condition())]
 

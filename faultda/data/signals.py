@@ -84,12 +84,12 @@ def load_signals(
     at_once = 1 if largest * _READERS_AT_ONCE > limits.WORKBOOK_BYTES else _READERS_AT_ONCE
     with ThreadPoolExecutor(at_once) as threads:
         signals = dict(pair for pairs in threads.map(load, by_file.values()) for pair in pairs)
-    for notice in notices_of(signals):
+    for notice in _notices(signals):
         notify(notice)
     return signals
 
 
-def notices_of(signals: Mapping[Recording, Signal]) -> Iterator[str]:
+def _notices(signals: Mapping[Recording, Signal]) -> Iterator[str]:
     """What reading had to say, each thing once, and whether the levels can be compared."""
     names = defaultdict(list)
     for recording, signal in signals.items():
@@ -182,11 +182,3 @@ def _centre(column: Column, out: Array) -> None:
     # An offset belongs to the sensor, and would give away which recording a window came from.
     mean = values.mean(dtype=np.float64)
     np.subtract(values, mean, out=out, dtype=np.float64, casting="same_kind")
-
-
-def read_contents(recording: Recording) -> Contents:
-    return recording.read()
-
-
-def rate_notice(contents: Contents, recording: Recording) -> None:
-    return None
