@@ -73,8 +73,10 @@ def methods(names: tuple[str, ...]) -> None:
     from faultda.features import STEPS
     from faultda.methods import find_method, method_names
 
-    known = [*method_names(), *STEPS]
-    for name in [find_name("method or step", name, known) for name in names] or known:
-        kind, owner = ("step", STEPS[name]) if name in STEPS else ("method", find_method(name))
-        kind += f", learns from {STEPS[name].learns_from}" if name in STEPS else ""
-        show(f"{name} ({kind})\n{settings_help(owner)}\n")
+    known = list(dict.fromkeys([*method_names(), *STEPS]))
+    chosen = [find_name("method or step", name, known) for name in names] or known
+    for name in (name for name in chosen if name in method_names()):
+        show(f"{name} (method)\n{settings_help(find_method(name))}\n")
+    for name in (name for name in chosen if name in STEPS):
+        step = STEPS[name]
+        show(f"{name} (step, learns from {step.learns_from})\n{settings_help(step)}\n")

@@ -63,7 +63,8 @@ def suite_configs(source: str) -> list[Path]:
     """The configs of a suite, which is a folder of them; none if `source` is no suite."""
     if Path(source).expanduser().is_file() or source.removesuffix(".yaml") in shipped_names():
         return []
-    for folder in (Path(source).expanduser(), SHIPPED / source):
+    shipped = [folder for folder in SHIPPED.iterdir() if folder.name == source]
+    for folder in (Path(source).expanduser(), *shipped):
         if found := sorted([*folder.glob("*.yaml"), *folder.glob("*.yml")]):
             return found
     return []
