@@ -8,12 +8,12 @@ from faultda.core.numerics import Array, class_means, squared_distances
 class Reach:
     """How far from its centre, in a method's embedding, each class still claims a window.
 
-    A known class that has moved less than half way to its nearest neighbour is still named rightly,
-    and a new class lies about as far off as that neighbour. The limit is between the two: a `share`
-    of the squared gap, on top of the class's own scatter. It covers every window of the source.
+    The limit is the class's own scatter plus a `share` of the squared gap to its nearest neighbour,
+    and covers every window of the source. A quarter is half the way there. With one fault left out
+    of cwru, sqi-mfs or the spur gears, shares from 0.05 to 0.5 gave about the same mean H-score.
     """
 
-    def __init__(self, embedded: Array, codes: Array, share: float = 0.5) -> None:
+    def __init__(self, embedded: Array, codes: Array, share: float = 0.25) -> None:
         self._centres = class_means(embedded, codes)
         own = self._squared_offsets(embedded, codes)
         gaps = squared_distances(self._centres, self._centres)
