@@ -8,8 +8,9 @@ from scipy.ndimage import binary_dilation, binary_opening, median_filter
 from faultda.core.numerics import Array
 from faultda.data.signals import Signal
 
-#: A converter with nothing on it toggles its lowest bit or two.
-_DEAD_LEVELS = 3
+#: A converter with nothing on it toggles its lowest bit or two, and one on a machine at rest
+#: a few more.
+DEAD_LEVELS, FEW_LEVELS = 3, 10
 #: Levels are taken over blocks that hold every impact of a turn.
 _BLOCK_SECONDS, _BLOCK_TURNS = 0.05, 1.5
 #: The machine is idle where three blocks or more lie this far under its running level. No steady
@@ -19,12 +20,14 @@ _IDLE_DB, _IDLE_BLOCKS = 15.0, 3
 _CLIPPED = 0.002
 
 
-def is_dead(samples: Array) -> bool:
-    """Whether any of the (channels, n) only flickers. A glance at most recordings settles it."""
-    return any(
-        len(np.unique(channel[:64])) <= _DEAD_LEVELS and len(np.unique(channel)) <= _DEAD_LEVELS
-        for channel in samples
-    )
+def converter_levels(samples: Array) -> int:
+    """Distinct values in the poorest of the (channels, n), counted only as far as `FEW_LEVELS`."""
+
+    def levels(channel: Array) -> int:
+        glance = len(np.unique(channel[:256]))
+        return glance if glance >= FEW_LEVELS else len(np.unique(channel))
+
+    return min(FEW_LEVELS, *map(levels, samples))
 
 
 def clipped_share(samples: Array) -> float:

@@ -8,7 +8,14 @@ import numpy as np
 from faultda.core.errors import InputError
 from faultda.data.catalog import Recording
 from faultda.data.signals import FlatChannel, Signal
-from faultda.diagnosis.checks import clipped_share, is_dead, running_spans, speed_flaw
+from faultda.diagnosis.checks import (
+    DEAD_LEVELS,
+    FEW_LEVELS,
+    clipped_share,
+    converter_levels,
+    running_spans,
+    speed_flaw,
+)
 from faultda.diagnosis.inputs import Reader
 from faultda.diagnosis.judge import Case, judge
 from faultda.diagnosis.machine import SHORTEST, MachineModel
@@ -117,10 +124,17 @@ class Examiner:
             raise InputError(f"{length} samples are shorter than a window, of {SHORTEST} at least.")
         if self.model and channels != (trained := self.model.profiles.floor.shape[1]):
             raise InputError(f"it gives {channels} channel(s), but the model takes {trained}.")
-        if is_dead(signal.samples):
-            return Verdict("it has at most three distinct values: a dead sensor", status="dead")
         flaw = speed_flaw(signal, rpm) or (self.model and _off_training(self.model, signal, rpm))
-        return Verdict(flaw, status="unfamiliar") if flaw else None
+        if flaw:
+            return Verdict(flaw, status="unfamiliar")
+        if (levels := converter_levels(signal.samples)) >= FEW_LEVELS:
+            return None
+        case = self.model and self.model.case([signal.samples], signal.rate_hz, rpm)
+        few = f"it has only {levels} distinct values"
+        if levels <= DEAD_LEVELS and not (case and case.is_at_rest):
+            return Verdict(f"{few}: the sensor seems dead", status="dead")
+        reason = f"{few}: the machine stands still, or the recorder's range is far too wide"
+        return Verdict(reason, status="idle")
 
     def _evidence(
         self,

@@ -15,9 +15,8 @@ from faultda.diagnosis.references import Match, References
 from faultda.diagnosis.verdict import Verdict
 from faultda.features.profile import Grid
 
-#: A label is given from this probability on. The odds were fitted on trials in which half of the
-#: faults were unknown; in use more are known.
-_LIKELY = 0.45
+#: A label is given from this probability on.
+_LIKELY = 0.55
 #: It must also hold this share among the known labels.
 _CLEAR = 0.8
 #: Less will do for a recording that is within the healthy limits.
@@ -43,10 +42,7 @@ class Case:
     labels: Sequence[str]
     healthy: Sequence[str]
     slack_db: Array
-
-    @cached_property
-    def match(self) -> Match:
-        return self.references.match(self.profile, self.grid)
+    match: Match
 
     @cached_property
     def ranking(self) -> list[str]:
@@ -67,6 +63,10 @@ class Case:
     @cached_property
     def is_mere_noise(self) -> bool:
         return lost_its_tones(self.profile.tones, self._known.tones[self.match.nearest[0]])
+
+    @property
+    def is_at_rest(self) -> bool:
+        return bool(self.match.comparison.gain_db.max() < -_IDLE_DB)
 
     @property
     def turns(self) -> float:
@@ -114,7 +114,7 @@ def _out_of_scale(case: Case) -> Verdict | None:
     gain_db = gains_db[case.match.nearest[0]]
     if abs(gain_db) > _SCALE_DB and _is_likely(case):
         return _rescaled(case.ranking[0], gain_db)
-    if gains_db.max() < -_IDLE_DB and not (health and health.has_impacts):
+    if case.is_at_rest and not (health and health.has_impacts):
         quieter = f"{-gains_db.max():.0f} dB quieter than any training recording"
         reason = f"it is {quieter}: the machine stands still, or the sensor is off it"
         return Verdict(reason, status="idle")
@@ -192,5 +192,7 @@ def _labelled(case: Case, verdict: Verdict, probability: float) -> Verdict:
 
 
 def _nearest(case: Case, verdict: Verdict) -> Verdict:
+    if len(case.ranking) == 1:
+        return verdict
     confidence = float(case.match.known * case.match.shares[0])
     return replace(verdict, runner_up=case.ranking[0], runner_up_confidence=confidence)

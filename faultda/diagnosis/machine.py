@@ -77,10 +77,9 @@ class MachineModel:
             model = suited(trained, rate_hz, longest)
             if model.window >= max(SHORTEST / 2, 0.6 * step_of(model).seconds * rate_hz):
                 profile = profile_of(model, stretches, rpm)
-                grid = step_of(model).grid
-                return Case(
-                    profile, grid, model.estimator, self.labels, self.healthy, self.slack_db
-                )
+                grid, known = step_of(model).grid, model.estimator
+                match = known.match(profile, grid)
+                return Case(profile, grid, known, self.labels, self.healthy, self.slack_db, match)
         return None
 
 

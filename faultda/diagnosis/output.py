@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from math import isnan
 from typing import TYPE_CHECKING
 
 from faultda.core.text import as_csv, one_line
@@ -29,7 +30,16 @@ def format_verdicts(verdicts: Sequence[Verdict], form: str) -> str:
 def _as_text(verdicts: Sequence[Verdict]) -> str:
     from tabulate import tabulate
 
-    headings = ["File", "Condition", "Fault", "Confidence", "Runner-up", "Part", "Reason"]
+    headings = [
+        "File",
+        "Condition",
+        "Fault",
+        "Confidence",
+        "Runner-up",
+        "Part",
+        "Severity",
+        "Reason",
+    ]
     rows = [
         [
             one_line(cell)
@@ -40,6 +50,7 @@ def _as_text(verdicts: Sequence[Verdict]) -> str:
                 "" if v.label == UNKNOWN else f"{v.confidence:.2f}",
                 v.runner_up and f"{v.runner_up} ({v.runner_up_confidence:.2f})",
                 v.part or "",
+                "" if isnan(v.severity_db) else f"{v.severity_db:.0f} dB",
                 v.reason,
             )
         ]

@@ -44,13 +44,14 @@ def with_evidence(
 
     faulty = replace(verdict, condition="faulty", status="ok")
     if verdict.label == UNKNOWN:
+        if verdict.runner_up not in parts or part not in parts[verdict.runner_up]:
+            faulty = replace(faulty, runner_up="", runner_up_confidence=0.0)
         if label := _label_of(part, parts):
             faulty = replace(faulty, runner_up="", runner_up_confidence=0.0)
             return _told(replace(faulty, label=label, confidence=_BY_PART), evidence.reason)
-        stranger = "its spectra match no training recording" * (verdict.status == "unfamiliar")
-        return _told(
-            faulty, evidence.reason, verdict.reason if verdict.status == "ok" else stranger
-        )
+        if verdict.status == "unfamiliar":
+            return _told(faulty, evidence.reason, "its spectra match no training recording")
+        return _told(faulty, evidence.reason)
     own = parts.get(verdict.label, ())
     if verdict.condition == "healthy" or (part and own and part not in own):
         overruled = f"otherwise it resembles the {verdict.label} recordings"

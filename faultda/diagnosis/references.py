@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit
 
 from faultda.core.numerics import Array, softmax
 from faultda.diagnosis.likeness import Comparison, Distances, Views, compare
@@ -32,6 +33,8 @@ class Signs(NamedTuple):
 
 #: Log odds for each sign. `scripts/diagnose_weights.py` gives them and the costs above.
 _ODDS = np.array(Signs(-1.8, 0.8, 1.9, 5.8, -3.2, -5.4, -0.5, -1.1, 1.2))
+#: Half of the faults in those trials were unknown. In use fewer are: this makes it two in five.
+_PRIOR = 0.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +43,7 @@ class Match:
     costs: Array  #: of each training recording
     nearest: Array  #: each label's cheapest training recording, the cheapest label first
     signs: Signs | None  #: None where there is only one label
+    prior: float = _PRIOR  #: log odds that are added to the signs'
 
     @property
     def shares(self) -> Array:
@@ -47,9 +51,13 @@ class Match:
         return softmax(-self.costs[None, self.nearest])[0]
 
     @property
+    def odds(self) -> float:
+        return -np.inf if self.signs is None else float(_ODDS @ self.signs + self.prior)
+
+    @property
     def known(self) -> float:
         """How likely it is that the cheapest label is the right one."""
-        return 0.0 if self.signs is None else float(1 / (1 + np.exp(-_ODDS @ self.signs)))
+        return float(expit(self.odds))
 
 
 @dataclass(eq=False)

@@ -12,7 +12,13 @@ from faultda.core.errors import InputError, listing, located
 from faultda.core.numerics import Array
 from faultda.data.catalog import Recording
 from faultda.data.signals import Signal
-from faultda.diagnosis.checks import clipped_share, is_dead, running_spans, speed_flaw
+from faultda.diagnosis.checks import (
+    DEAD_LEVELS,
+    clipped_share,
+    converter_levels,
+    running_spans,
+    speed_flaw,
+)
 from faultda.diagnosis.health import own_slack
 from faultda.diagnosis.machine import SHORTEST, WINDOW_SHARES, MachineModel, model_at, suited
 from faultda.diagnosis.parts import parts_named_in
@@ -104,7 +110,7 @@ def _example(recording: Recording, signal: Signal, notify: Callable[[str], None]
     spans = running_spans(signal, recording.rpm)
     longest = max((span.stop - span.start for span in spans), default=0)
     with located(recording.name):
-        if is_dead(signal.samples):
+        if converter_levels(signal.samples) <= DEAD_LEVELS:
             raise InputError("it has at most three distinct values; is the sensor dead?")
         if longest < SHORTEST:
             raise InputError(

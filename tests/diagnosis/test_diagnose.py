@@ -65,7 +65,7 @@ def test_what_is_unlike_the_training_data_is_flagged_and_sways_nothing():
     verdicts = faultda.diagnose("train.csv", NEW + [f"{name}.npy" for name in strangers], **KNOWN)
     assert list(verdicts["label"]) == LABELS + ["unknown"] * 5
     assert list(verdicts["status"][4:]) == ["unfamiliar"] * 4 + ["dead"]
-    assert verdicts["confidence"][4:].max() == 0 < 0.7 < verdicts["confidence"][:4].min()
+    assert verdicts["confidence"][4:].max() == 0 < 0.8 < verdicts["confidence"][:4].min()
 
 
 def test_a_rig_whose_floor_is_flat_still_knows_its_own():
