@@ -18,6 +18,9 @@ _SLIP = 0.02
 #: spall's impacts fill a wide one. So a comb must modulate a band of 25 orders by the first
 #: depth, and a wider band by less, down to the second. From `cwru-extended` and `sqi-mfs`.
 DEEP, _SHALLOW, _NARROW_ORDERS = 0.28, 0.15, 25
+#: Where neither the shaft's own lines nor healthy recordings vouch for the speed, a sound
+#: bearing's line may be taken for another part's. Set after `hit-rig` showed one.
+_SHALLOW_AT_A_STATED_SPEED = 0.2
 #: Against healthy recordings, a sign must be this many times as deep as theirs (6 dB), and then
 #: needs only this share of the depths above.
 _GROWTH, _SHARE_OF_DEPTH = 2.0, 1 / 3
@@ -70,6 +73,7 @@ def _comb(
         grown = np.maximum(combs.depths / usual * healthy.louder, 1) ** 2
         severity = np.where(healthy.alike, grown, strength)
     else:
+        needed = needed if survey.speed_found else np.maximum(needed, _SHALLOW_AT_A_STATED_SPEED)
         # Two standard errors more, or a short recording would reach the depth by chance.
         needed = needed + np.sqrt(2 * floor.mean(axis=1) / spectra.averages)
     real = combs.real & (low / spectra.bin >= _FEWEST_STRIKES)
