@@ -16,10 +16,11 @@ from sklearn.linear_model import LogisticRegression
 
 from faultda.data.catalog import Recording
 from faultda.data.signals import Signal
-from faultda.diagnosis.likeness import Comparison, Distances, Views, compare
+from faultda.diagnosis.likeness import Comparison, Distances, compare
 from faultda.diagnosis.machine import model_at
 from faultda.diagnosis.profiles import profile_of, stacked, step_of
 from faultda.diagnosis.references import Signs, matched
+from faultda.diagnosis.views import Views
 from faultda.features.profile import Spectra
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
@@ -61,7 +62,7 @@ def trials(samples, rng):
         places = {sample.label: at for at, sample in enumerate(training)}
         [healthy] = (places[label] for label in HEALTHY if label in places)
         for new in others:
-            distances, *rest = compare(Views(profiles[new], grid), known)
+            distances, *rest, _ = compare(Views(profiles[new], grid), known)
             own = places[new.label]
             rivals = [at for at, old in enumerate(training) if old.location != new.location]
             faults = rng.permutation([at for at in rivals if at != healthy])

@@ -1,19 +1,28 @@
 """Many recordings: on every core, each read and forgotten in its turn."""
 
+import multiprocessing
+import signal
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from dataclasses import replace
+from functools import partial
 
 from threadpoolctl import threadpool_limits
 
+from faultda.core.errors import InputError
 from faultda.data.catalog import Recording
 from faultda.diagnosis.examiner import Examiner, Finding
 from faultda.diagnosis.together import adapted
 from faultda.diagnosis.verdict import Verdict
+from faultda.diagnosis.views import Views
 
-#: Starting workers costs about as much as judging this many bytes; a file counts for some too.
-_WORTH_A_WORKER, _BYTES_A_FILE = 12 * 2**20, 2**15
-_BYTES_A_TASK = 4 * 2**20
+#: Work is measured in bytes read, and each file counts for some more.
+_BYTES_A_FILE, _BYTES_A_TASK, _WORTH_A_WORKER = 2**15, 2**20, 6 * 2**20
+#: A forked worker needs no imports. Where forking is unsafe, loky's needs no guard in a script.
+_START = "fork" if sys.platform == "linux" else "loky"
+_examiner: Examiner  # of a worker
 
 
 def verdicts_of(
@@ -24,45 +33,62 @@ def verdicts_of(
     progress: bool = False,
 ) -> Iterator[Verdict]:
     """In the order of the recordings."""
-    findings = _findings(examiner, recordings, together, jobs)
+    findings: Iterable[Finding] = _findings(examiner, recordings, together, jobs)
     if progress and len(recordings) > 1 and sys.stderr.isatty():
         from tqdm import tqdm
 
         findings = tqdm(findings, "Diagnosing", len(recordings), leave=False, unit="file")
-    if together and examiner.model:
-        findings = adapted([_rejoined(finding, examiner) for finding in findings])
-    return map(examiner.concluded, findings)
+    # The matrices are small: more threads gain nothing, and on a busy machine lose much.
+    with threadpool_limits(1):
+        if together:
+            findings = adapted([_rejoined(finding, examiner) for finding in findings])
+        yield from map(examiner.concluded, findings)
 
 
 def _findings(
-    examiner: Examiner, recordings: Sequence[Recording], keep_cases: bool, jobs: int | None
-) -> Iterable[Finding]:
+    examiner: Examiner, recordings: Sequence[Recording], keep_case: bool, jobs: int | None
+) -> Iterator[Finding]:
     work = sum(recording.size() + _BYTES_A_FILE for recording in recordings)
-    step = max(1, len(recordings) * _BYTES_A_TASK // work)
-    tasks = [recordings[start : start + step] for start in range(0, len(recordings), step)]
-    most = min(jobs or len(tasks), len(tasks), work // _WORTH_A_WORKER)
-    if most < 2:
-        done = (_examine(examiner, task, keep_cases) for task in tasks)
-    else:
-        from joblib import Parallel, cpu_count, delayed
+    workers = min(len(recordings), work // _WORTH_A_WORKER)
+    if workers > 1:
+        from joblib import cpu_count
 
-        workers = Parallel(min(most, jobs or cpu_count()), return_as="generator", max_nbytes=None)
-        done = workers(delayed(_examine)(examiner, task, keep_cases) for task in tasks)
-    return (finding for task in done for finding in task)
+        workers = min(workers, jobs or cpu_count())
+    if workers < 2:
+        yield from (_examined(examiner, recording, keep_case) for recording in recordings)
+        return
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context(_START), _start, [examiner])
+    try:
+        at_once = max(1, len(recordings) * _BYTES_A_TASK // work)
+        yield from pool.map(partial(_work, keep_case=keep_case), recordings, chunksize=at_once)
+    except BrokenProcessPool:
+        raise InputError("a worker died, perhaps out of memory. Try --jobs 1.") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
-def _examine(
-    examiner: Examiner, recordings: Sequence[Recording], keep_cases: bool
-) -> list[Finding]:
-    # The matrices are small: more threads gain nothing, and on a busy machine lose much.
-    with threadpool_limits(1):
-        findings = map(examiner.finding, recordings)
-        return [found if keep_cases else replace(found, case=None) for found in findings]
+def _start(examiner: Examiner) -> None:
+    global _examiner
+    _examiner = examiner
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threadpool_limits(1)
+
+
+def _work(recording: Recording, keep_case: bool) -> Finding:
+    return _examined(_examiner, recording, keep_case)
+
+
+def _examined(examiner: Examiner, recording: Recording, keep_case: bool) -> Finding:
+    """Of a case only the profile is kept, and not its views or the model."""
+    finding = examiner.finding(recording)
+    if keep_case and (case := finding.case):
+        bare = Views(case.new.profile, case.new.grid)
+        return replace(finding, case=replace(case, new=bare, references=None))  # type: ignore[arg-type]
+    return replace(finding, case=None)
 
 
 def _rejoined(finding: Finding, examiner: Examiner) -> Finding:
-    """With the model's own references, in place of a worker's copy of them."""
     if finding.case is None or examiner.model is None:
         return finding
-    references = examiner.model.references_for(finding.case.grid)
+    references = examiner.model.references_for(finding.case.new.grid)
     return replace(finding, case=replace(finding.case, references=references))

@@ -1,6 +1,6 @@
 """How a recording departs from one training recording, in dB that an engineer can check."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -8,9 +8,10 @@ import numpy as np
 from scipy.ndimage import maximum_filter1d
 
 from faultda.core.numerics import Array
-from faultda.diagnosis.likeness import DB_A_CELL, TONE_ORDERS, beyond_speed, in_orders
-from faultda.diagnosis.profiles import Profile, background, smoothed
-from faultda.features.profile import CELL, Grid
+from faultda.diagnosis.likeness import DB_A_CELL, Comparison, beyond_speed
+from faultda.diagnosis.spectra import in_orders, smoothed
+from faultda.diagnosis.views import ORDERS, Views
+from faultda.features.profile import CELL
 
 #: Speeds within this many cells (0.8%) are one operating point. Under another load an induction
 #: motor slips by more.
@@ -21,9 +22,9 @@ _ERRORS = 2.5
 _BIN_ERROR = 6.0
 _WIDE = 4  # floor bands to either side
 #: Half orders, and above them thirds of an octave.
-_ORDERS = np.r_[TONE_ORDERS, TONE_ORDERS[-1] * 2 ** (np.arange(1, 40) / 3)]
+_ORDERS = np.r_[ORDERS["tones"], ORDERS["tones"][-1] * 2 ** (np.arange(1, 40) / 3)]
 #: At another speed tones meet other resonances, and only the first harmonics compare.
-_LOW_ORDERS = TONE_ORDERS[:10]
+_LOW_ORDERS = _ORDERS[:10]
 #: The share of the old tones that must keep their level, to within so many dB. Where the stated
 #: speeds agree, less will do.
 _KEPT, _KEPT_STATED, _KEPT_DB = 0.75, 0.55, 6.0
@@ -49,10 +50,15 @@ class Changes(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Departure:
-    new: Profile
-    old: Profile
-    shift: float  #: how much faster the machine runs in `new`, in cells
-    grid: Grid
+    new: Views
+    known: Views  #: a stack
+    comparison: Comparison  #: of the two
+    at: int  #: the place in the stack of the old recording
+    discount_db: float = 0.0  #: taken off the new recording's level
+
+    @cached_property
+    def shift(self) -> float:
+        return float(self.comparison.shift[self.at])
 
     @cached_property
     def same_point(self) -> bool:
@@ -60,64 +66,67 @@ class Departure:
         takes no tone away, so at one operating point the old tones are still in place."""
         if abs(self.shift) > SAME_POINT:
             return False
-        before, edges = self.old.tones, self.grid.tones
-        now = maximum_filter1d(self.new.tones, 2 * _LINE_PLAY + 1)
-        standing = (before - background(before) > _LINE_DB) & (edges[:-1] < 10 * self._shaft_hz)
-        bins = standing * np.minimum(np.diff(edges), self.grid.bin_hz)
-        enough = _KEPT_STATED if np.isfinite(self.new.rpm + self.old.rpm) else _KEPT
-        return bool(bins[now > before - _KEPT_DB].sum() >= enough * bins.sum())
+        grid, known = self.new.grid, self.known
+        before, now = known.line_spectra[self.at, 0], _nearby(self.new.line_spectra[0])
+        tall = (known.standing_db[self.at, 0] > _LINE_DB) & self._below_order(10)
+        bins = tall * np.minimum(np.diff(grid.envelope), grid.bin_hz)
+        stated = np.isfinite(self.new.profile.rpm + known.profile.rpm[self.at])
+        kept = bins[now - self.discount_db > before - _KEPT_DB].sum()
+        return bool(kept >= (_KEPT_STATED if stated else _KEPT) * bins.sum())
 
     @cached_property
     def changes(self) -> Changes:
-        grid, floor = self.grid, self._floor
+        grid, (floor, _) = self.new.grid, self._floor
         doubt = self._doubt(2 * _WIDE * np.diff(grid.floor))
-        bursts = self.new.bursts - self.old.bursts - self._doubt(2 * grid.bursts[:1])
+        bursts = self.new.profile.bursts - self.known.profile.bursts[self.at]
         return Changes(
             floor=_greatest(floor - doubt, grid.floor[1:]),
             tones=self._tones(),
-            bursts=_greatest(bursts, grid.bursts),
+            bursts=_greatest(bursts - self._doubt(2 * grid.bursts[:1]), grid.bursts),
             lines=self._lines(),
             quiet=_greatest(-floor - doubt, grid.floor[1:]),
         )
 
-    @property
+    @cached_property
     def db(self) -> Array:
         return np.array([change.db for change in self.changes])
 
     @property
     def gain_db(self) -> float:
         """The rise of the whole floor."""
-        return float(np.median(self._floor))
+        return self._floor[1]
 
     def without_gain(self) -> "Departure":
-        floor, tones = self.new.floor - self.gain_db, self.new.tones - self.gain_db
-        return Departure(
-            self.new._replace(floor=floor, tones=tones), self.old, self.shift, self.grid
-        )
+        return replace(self, discount_db=self.gain_db)
 
     @cached_property
-    def _floor(self) -> Array:
-        rise = smoothed(self.new.floor - self.old.floor, _WIDE)
-        level = np.median(rise, axis=1, keepdims=True)
-        return rise - level + beyond_speed(level, np.array(self.shift))
+    def _floor(self) -> tuple[Array, float]:
+        """Its rise in each band, and the middle one of those."""
+        floor = self.new.retuned_floor(self.comparison.stretch) - self.discount_db
+        rise = smoothed(floor - self.known.profile.floor[self.at], _WIDE)
+        level = np.sort(rise)[:, rise.shape[1] // 2, None]
+        gain = beyond_speed(level, self.shift)
+        return rise - level + gain, float(gain.mean())
 
-    @property
-    def _shaft_hz(self) -> Array:
-        return self.old.shaft_hz * np.exp(CELL * self.shift)
+    @cached_property
+    def _shaft_hz(self) -> float:
+        return float(self.known.shaft_hz[self.at] * np.exp(CELL * self.shift))
+
+    def _below_order(self, order: float) -> Array:
+        return self.new.grid.envelope[:-1] < order * self._shaft_hz
 
     def _doubt(self, width_hz: Array) -> Array:
-        variance = (1 / self.new.windows + 1 / self.old.windows) / np.maximum(
-            width_hz / self.grid.bin_hz, 2
-        )
-        return _ERRORS * _BIN_ERROR * np.sqrt(variance)
+        variance = 1 / self.new.profile.windows + 1 / self.known.profile.windows[self.at]
+        bins = np.maximum(width_hz / self.new.grid.bin_hz, 2)
+        return _ERRORS * _BIN_ERROR * np.sqrt(variance / bins)
 
     def _tones(self) -> Change:
         """An old tone may have moved with the speed, or stayed, as mains hum does."""
-        speeds_hz = np.array([self.old.shaft_hz, self._shaft_hz])
+        grid, speeds_hz = self.new.grid, np.array([self.known.shaft_hz[self.at], self._shaft_hz])
         orders = _ORDERS if self.same_point else _LOW_ORDERS
-        orders = orders[: max(2, np.searchsorted(orders * speeds_hz.max(), self.grid.tones[-1]))]
-        [now] = in_orders(self.new.tones[None], self.grid, orders, speeds_hz[1:])
-        moved, stayed = in_orders(self.old.tones[None], self.grid, orders, speeds_hz)
+        orders = orders[: max(2, np.searchsorted(orders * speeds_hz.max(), grid.tones[-1]))]
+        now = in_orders(self.new.profile.tones, grid, orders, speeds_hz[1:])[0] - self.discount_db
+        moved, stayed = in_orders(self.known.profile.tones[self.at], grid, orders, speeds_hz)
         usual = np.maximum(moved + DB_A_CELL * max(self.shift, self.shift / 2), stayed)
         edges_hz = orders * self._shaft_hz
         rise = now - usual - self._doubt(np.diff(edges_hz))
@@ -129,24 +138,28 @@ class Departure:
 
     def _lines(self) -> Change:
         """At another operating point lines come and go, so only one deeper than all counts."""
-        edges = self.grid.envelope
-        low = edges[:-1] < 20 * self._shaft_hz
-        now, before = (np.vstack([one.envelope, one.whitened]) for one in (self.new, self.old))
-        clear = (now - background(now) > _line_db(self.new)) & low
-        usual = maximum_filter1d(before, 2 * _LINE_PLAY + 1)
+        new, known, grid, low = self.new, self.known, self.new.grid, self._below_order(20)
+        before = known.line_spectra[self.at, 1:]
+        usual = _nearby(before)
         if not self.same_point:
-            width_db = 10 * np.log10(np.maximum(np.diff(edges), self.grid.bin_hz))
-            old = (before - background(before) > _line_db(self.old)) & low
-            deepest = np.max(before + width_db, axis=1, keepdims=True, where=old, initial=-300)
+            width_db = 10 * np.log10(np.maximum(np.diff(grid.envelope), grid.bin_hz))
+            old = low & _clear(known.standing_db[self.at, 1:], known.profile.windows[self.at])
+            deepest = np.where(old, before + width_db, -np.inf).max(axis=2, keepdims=True)
             usual = np.maximum(usual, deepest - width_db)
-        return _greatest(clear * (now - usual), edges)
+        clear = low & _clear(new.standing_db[1:], new.profile.windows)
+        return _greatest((clear * (new.line_spectra[1:] - usual)).max(axis=0), grid.envelope)
 
 
-def _line_db(profile: Profile) -> float:
-    """How far noise stands over its median about once in a million bins. Averaging calms it."""
-    return _LINE_DB / max(1.0, float(profile.windows)) ** 0.35
+def _nearby(spectra_db: Array) -> Array:
+    return maximum_filter1d(spectra_db, 2 * _LINE_PLAY + 1)
+
+
+def _clear(standing_db: Array, windows: Array) -> Array:
+    """Noise stands so high about once in a million bins. Averaging over windows calms it."""
+    return standing_db > _LINE_DB / max(1.0, float(windows)) ** 0.35
 
 
 def _greatest(rise_db: Array, hz: Array) -> Change:
-    by_band = rise_db.max(axis=0)
-    return Change(max(0.0, float(by_band.max())), float(hz[by_band.argmax()]))
+    """Among (channels, bands)."""
+    at = rise_db.argmax()
+    return Change(max(0.0, float(rise_db.flat[at])), float(hz[at % rise_db.shape[1]]))

@@ -8,6 +8,7 @@ import numpy as np
 from faultda.core.errors import InputError
 from faultda.data.catalog import Recording
 from faultda.data.signals import FlatChannel, Signal
+from faultda.diagnosis.case import Case
 from faultda.diagnosis.checks import (
     DEAD_LEVELS,
     FEW_LEVELS,
@@ -17,7 +18,7 @@ from faultda.diagnosis.checks import (
     speed_flaw,
 )
 from faultda.diagnosis.inputs import Reader
-from faultda.diagnosis.judge import Case, judge
+from faultda.diagnosis.judge import judge
 from faultda.diagnosis.machine import SHORTEST, MachineModel
 from faultda.diagnosis.parts import with_evidence
 from faultda.diagnosis.steadiness import speed_change

@@ -1,13 +1,14 @@
 """Whether a recording matches this machine's healthy recordings, and if not, how it differs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from faultda.core.numerics import Array
 from faultda.diagnosis.departure import SAME_POINT, Departure
-from faultda.diagnosis.profiles import Profile
 from faultda.diagnosis.references import Match, References
+from faultda.diagnosis.views import Views
 from faultda.features.profile import Grid
 
 # Limits in dB for the floor, tones, bursts, envelope lines and a fall of the floor. They lie
@@ -40,10 +41,9 @@ class Health:
     """A recording against the healthy recording that it fits best."""
 
     departure: Departure
-    reference: int
     slack_db: Array  #: what this machine's own spread adds to every limit
 
-    @property
+    @cached_property
     def strain(self) -> float:
         """The greatest share of a healthy limit that is used; over 1 is no match."""
         return float(self._over(HEALTHY_DB).max())
@@ -54,8 +54,8 @@ class Health:
 
     @property
     def differs_only_in_gain(self) -> bool:
-        plain = Health(self.departure.without_gain(), self.reference, self.slack_db)
-        return self.strain > 1 >= plain.strain and abs(self.departure.gain_db) > 3
+        plain = replace(self, departure=self.departure.without_gain())
+        return abs(self.departure.gain_db) > 3 and self.strain > 1 >= plain.strain
 
     @property
     def has_impacts(self) -> bool:
@@ -85,22 +85,15 @@ class Health:
         return self.departure.db / (limits_db + self.slack_db)
 
 
-def health_of(
-    profile: Profile, grid: Grid, match: Match, known: Profile, healthy: Array, slack_db: Array
-) -> Health:
+def health_of(new: Views, known: Views, match: Match, healthy: Array, slack_db: Array) -> Health:
     """`healthy` are the places of the healthy recordings in the stack `known`."""
-    shift = match.comparison.shift
-    here = healthy[np.abs(shift[healthy]) <= SAME_POINT]
-    candidates = here if len(here) else healthy
-    best = None
+    here = healthy[np.abs(match.comparison.shift[healthy]) <= SAME_POINT]
+    candidates, tried = here if len(here) else healthy, []
     for at in candidates[np.argsort(match.costs[candidates], kind="stable")][:_CANDIDATES]:
-        found = Health(Departure(profile, known.take(at), shift[at], grid), at, slack_db)
-        if best is None or found.strain < best.strain:
-            best = found
-        if best.strain <= 1:
+        tried.append(Health(Departure(new, known, match.comparison, at), slack_db))
+        if tried[-1].strain <= 1:
             break
-    assert best is not None
-    return best
+    return min(tried, key=lambda health: health.strain)
 
 
 def own_slack(references: References, grid: Grid, healthy: Array) -> Array:
@@ -109,10 +102,10 @@ def own_slack(references: References, grid: Grid, healthy: Array) -> Array:
     Each is judged against the others. The upper quartile counts, so that a few faulty
     recordings among them widen nothing.
     """
-    none, known, spreads = np.zeros_like(HEALTHY_DB), references.profiles, []
+    none, known, spreads = np.zeros_like(HEALTHY_DB), references.views(grid), []
     for at in healthy[:: len(healthy) // _SAMPLED + 1] if len(healthy) >= _ENOUGH else ():
-        match = references.match(known.take(at), grid)
-        found = health_of(known.take(at), grid, match, known, healthy[healthy != at], none)
+        one = Views(known.profile.take(at), grid)
+        found = health_of(one, known, references.match(one), healthy[healthy != at], none)
         if found.departure.same_point:
             spreads.append(found.departure.db)
     if len(spreads) < _ENOUGH:

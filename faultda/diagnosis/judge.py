@@ -1,19 +1,9 @@
 """From a recording's profile to a verdict: is it healthy, and if not, is it a known fault?"""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 
-import numpy as np
-
-from faultda.core.numerics import Array
-from faultda.diagnosis.familiarity import lost_its_tones, resemblance
-from faultda.diagnosis.health import Health, health_of
-from faultda.diagnosis.likeness import retuned
-from faultda.diagnosis.profiles import Profile
-from faultda.diagnosis.references import Match, References
+from faultda.diagnosis.case import Case
 from faultda.diagnosis.verdict import Verdict
-from faultda.features.profile import Grid
 
 #: A label is given from this probability on.
 _LIKELY = 0.55
@@ -21,8 +11,6 @@ _LIKELY = 0.55
 _CLEAR = 0.8
 #: Less will do for a recording that is within the healthy limits.
 _NEARER = 0.65
-#: A floor this far under every training recording's is a machine at rest.
-_IDLE_DB = 20.0
 #: A fault may grow twenty times louder and keep its spectrum. More is a mistake of scale.
 _SCALE_DB = 26.0
 #: Fewer turns of the shaft than this cannot show that nothing is wrong.
@@ -30,55 +18,6 @@ _HEALTHY_TURNS = 4.0
 #: A label needs this much resemblance to the machine; another load takes the rest away.
 _SOME_RESEMBLANCE = 0.7
 _UNIT_HINT = "check the unit and the sensor's sensitivity"
-
-
-@dataclass(frozen=True, eq=False)
-class Case:
-    """One recording before the training recordings."""
-
-    profile: Profile
-    grid: Grid
-    references: References
-    labels: Sequence[str]
-    healthy: Sequence[str]
-    slack_db: Array
-    match: Match
-
-    @cached_property
-    def ranking(self) -> list[str]:
-        return [self.labels[code] for code in self.references.codes[self.match.nearest]]
-
-    @cached_property
-    def health(self) -> Health | None:
-        codes = [self.labels.index(label) for label in self.healthy]
-        places = np.flatnonzero(np.isin(self.references.codes, codes))
-        if not len(places):
-            return None
-        return health_of(self._retuned, self.grid, self.match, self._known, places, self.slack_db)
-
-    @cached_property
-    def resemblance(self) -> float:
-        return resemblance(self._retuned.floor, self._known.floor)
-
-    @cached_property
-    def is_mere_noise(self) -> bool:
-        return lost_its_tones(self.profile.tones, self._known.tones[self.match.nearest[0]])
-
-    @property
-    def is_at_rest(self) -> bool:
-        return bool(self.match.comparison.gain_db.max() < -_IDLE_DB)
-
-    @property
-    def turns(self) -> float:
-        return float(self.profile.windows / self.grid.bin_hz * self.profile.shaft_hz)
-
-    @cached_property
-    def _retuned(self) -> Profile:
-        return retuned(self.profile, self.references.views(self.grid))
-
-    @property
-    def _known(self) -> Profile:
-        return self.references.views(self.grid).profile
 
 
 def judge(case: Case) -> Verdict:
@@ -93,7 +32,7 @@ def _as_healthy(case: Case) -> Verdict | None:
     health, match = case.health, case.match
     if health is None or case.ranking[0] not in case.healthy or case.turns < _HEALTHY_TURNS:
         return None
-    share = match.shares[np.isin(case.ranking, case.healthy)].sum()
+    share = match.shares[[label in case.healthy for label in case.ranking]].sum()
     supported = match.known >= _LIKELY and share >= _CLEAR and health.fits_with_support
     if case.is_mere_noise or not (supported or (health.strain <= 1 and share >= _NEARER)):
         return None
@@ -129,7 +68,7 @@ def _rescaled(what: str, gain_db: float) -> Verdict:
 
 def _is_likely(case: Case) -> bool:
     likely = case.match.known >= _LIKELY and not case.is_mere_noise
-    return likely and case.resemblance >= _SOME_RESEMBLANCE
+    return likely and case.resembles(_SOME_RESEMBLANCE)
 
 
 def _as_known_fault(case: Case) -> Verdict | None:
@@ -150,7 +89,7 @@ def _as_known_fault(case: Case) -> Verdict | None:
 
 
 def _unnamed(case: Case) -> Verdict:
-    health, familiar = case.health, case.resemblance >= 1
+    health, familiar = case.health, case.resembles()
     others = "; it matches no known fault" if len(case.labels) > len(case.healthy) else ""
     if health and (health.has_impacts or (familiar and health.is_faulty)):
         doubt = "" if familiar else ", though it may be another machine"

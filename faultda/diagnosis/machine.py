@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from faultda.core.numerics import Array
-from faultda.diagnosis.judge import Case
+from faultda.diagnosis.case import Case
 from faultda.diagnosis.profiles import Profile, profile_of, step_of
 from faultda.diagnosis.references import References
+from faultda.diagnosis.views import Views
 from faultda.features.bearing import Reference
 from faultda.features.profile import USABLE_SHARE, Grid, Spectra
 from faultda.model import Model
@@ -76,10 +77,9 @@ class MachineModel:
         for trained in self.models:
             model = suited(trained, rate_hz, longest)
             if model.window >= max(SHORTEST / 2, 0.6 * step_of(model).seconds * rate_hz):
-                profile = profile_of(model, stretches, rpm)
-                grid, known = step_of(model).grid, model.estimator
-                match = known.match(profile, grid)
-                return Case(profile, grid, known, self.labels, self.healthy, self.slack_db, match)
+                new = Views(profile_of(model, stretches, rpm), step_of(model).grid)
+                known = model.estimator
+                return Case(new, known, known.match(new), self.labels, self.healthy, self.slack_db)
         return None
 
 

@@ -1,11 +1,13 @@
 """Verdicts as a table, text, CSV or JSON."""
 
+import csv
+import io
 import json
 from collections.abc import Sequence
 from math import isnan
 from typing import TYPE_CHECKING
 
-from faultda.core.text import as_csv, one_line
+from faultda.core.text import inert, one_line
 from faultda.diagnosis.verdict import COLUMNS, UNKNOWN, Verdict
 
 if TYPE_CHECKING:
@@ -22,9 +24,12 @@ def as_frame(verdicts: Sequence[Verdict]) -> "pd.DataFrame":
 def format_verdicts(verdicts: Sequence[Verdict], form: str) -> str:
     if form == "text":
         return _as_text(verdicts)
+    rows = [verdict.row() for verdict in verdicts]
     if form == "json":
-        return json.dumps([verdict.row() for verdict in verdicts], indent=1, ensure_ascii=False)
-    return as_csv(as_frame(verdicts))
+        return json.dumps(rows, indent=1, ensure_ascii=False)
+    cells = [[inert(cell) for cell in row.values()] for row in rows]
+    csv.writer(text := io.StringIO(), lineterminator="\n").writerows([COLUMNS, *cells])
+    return text.getvalue().rstrip("\n")
 
 
 def _as_text(verdicts: Sequence[Verdict]) -> str:

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
 
 from faultda.core.numerics import Array, row_blocks
 from faultda.data.sampling import cut
@@ -14,10 +13,6 @@ from faultda.model import Model
 
 #: Stands in for an unknown shaft speed, where it only says which frequencies to look at.
 USUAL_RPM = 1800.0
-#: The level between lines is a median over this many cells, 30% to either side.
-_AROUND = 120
-#: Slip and wandering speed spread a line over about this many cells.
-_SPREAD = 1.5
 
 
 class Profile(NamedTuple):
@@ -75,31 +70,3 @@ def _windows(stretches: Sequence[Array], window: int) -> Iterator[Array]:
             starts = np.linspace(0, room, 1 + int(2 * room / window + 0.8)).astype(int)
             for rows in row_blocks(len(starts), window * len(stretch), 2**20):
                 yield cut(stretch, starts[rows], window)
-
-
-def smoothed(spectra_db: Array, bands: float) -> Array:
-    return gaussian_filter1d(spectra_db, bands, mode="nearest")
-
-
-def background(spectra_db: Array, around: int = _AROUND) -> Array:
-    """The level between the lines, along the last axis."""
-    cells = spectra_db.shape[-1]
-    width, hop = min(around, cells // 2), around // 4
-    nearby = np.lib.stride_tricks.sliding_window_view(spectra_db, width, axis=-1)[..., ::hop, :]
-    medians = np.partition(nearby, width // 2)[..., width // 2]
-    place = np.clip((np.arange(cells) - width / 2) / hop, 0, medians.shape[-1] - 1)
-    below, share = place.astype(int), (place % 1).astype(np.float32)
-    return medians[..., below] * (1 - share) + medians[..., np.ceil(place).astype(int)] * share
-
-
-def tone_lines(standing_db: Array, edges_hz: Array, bin_hz: float) -> Array:
-    """What stands over 0 dB. A line that covers many narrow cells counts no more for it."""
-    weights = np.sqrt(np.minimum(np.diff(edges_hz) / bin_hz, 1), dtype=np.float32)
-    return gaussian_filter1d(np.maximum(standing_db, 0) * weights, _SPREAD)
-
-
-def modulation_lines(envelope_db: Array, edges_hz: Array) -> Array:
-    """Each line's depth of modulation, spread over its cells so that their squares add up."""
-    density, between = 10 ** (envelope_db / 10), 10 ** (background(envelope_db) / 10)
-    power = np.maximum(density - 3 * between, 0) * np.diff(edges_hz).astype(np.float32)
-    return np.sqrt(gaussian_filter1d(power, _SPREAD))

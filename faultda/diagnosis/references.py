@@ -1,14 +1,16 @@
 """The training recordings' profiles, and which of them a new recording matches, how surely."""
 
+import math
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
 
 from faultda.core.numerics import Array, softmax
-from faultda.diagnosis.likeness import Comparison, Distances, Views, compare
+from faultda.diagnosis.likeness import Comparison, Distances, compare
 from faultda.diagnosis.profiles import Profile
+from faultda.diagnosis.views import Views
 from faultda.features.profile import Grid
 
 #: What each view's distance costs, in units of log odds between two labels.
@@ -45,19 +47,19 @@ class Match:
     signs: Signs | None  #: None where there is only one label
     prior: float = _PRIOR  #: log odds that are added to the signs'
 
-    @property
+    @cached_property
     def shares(self) -> Array:
         """How likely each of `nearest` is, if the recording is of a known label."""
         return softmax(-self.costs[None, self.nearest])[0]
 
-    @property
+    @cached_property
     def odds(self) -> float:
         return -np.inf if self.signs is None else float(_ODDS @ self.signs + self.prior)
 
     @property
     def known(self) -> float:
         """How likely it is that the cheapest label is the right one."""
-        return float(expit(self.odds))
+        return 0.5 + 0.5 * math.tanh(self.odds / 2)
 
 
 @dataclass(eq=False)
@@ -74,8 +76,8 @@ class References:
             self._views[len(grid.tones)] = Views(self.profiles.up_to(grid), grid)
         return self._views[len(grid.tones)]
 
-    def match(self, profile: Profile, grid: Grid) -> Match:
-        return matched(compare(Views(profile, grid), self.views(grid)), self.codes)
+    def match(self, new: Views) -> Match:
+        return matched(compare(new, self.views(new.grid)), self.codes)
 
 
 def matched(comparison: Comparison, codes: Array, view_costs: Array = _COSTS) -> Match:

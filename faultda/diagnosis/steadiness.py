@@ -1,14 +1,18 @@
 """Whether the speed holds within a recording, from how its lines move."""
 
+from itertools import combinations
+
 import numpy as np
 from scipy import fft
 
 from faultda.core.numerics import Array
-from faultda.diagnosis.profiles import USUAL_RPM, background, tone_lines
+from faultda.diagnosis.profiles import USUAL_RPM
+from faultda.diagnosis.spectra import shiftable, shifted_products, standing_db, tone_lines
 from faultda.features.profile import (
     CELL,
     USABLE_SHARE,
-    envelope_spectra,
+    envelope_density,
+    impact_band,
     in_bands,
     normalised,
     power_density,
@@ -37,30 +41,28 @@ def speed_change(samples: Array, rate_hz: float, rpm: float | None) -> float:
     highest = min(_HIGHEST_ORDER, 0.45 * top_hz / shaft_hz)
     if count < 3 or highest < 2:
         return 0.0
-    starts = np.linspace(0, len(samples) - frame, count).astype(int)
-    rows, _ = normalised(np.lib.stride_tricks.sliding_window_view(samples, frame)[starts])
+    starts = np.arange(count) * (len(samples) - frame) // (count - 1)
+    rows, _ = normalised(np.array([samples[start : start + frame] for start in starts]))
     bin_hz = rate_hz / frame
-    bins = bin_hz * np.arange(0.5, highest * _FRAME_TURNS + 1)
-    tones = in_bands(*power_density(rows, rate_hz), bins)
-    levels = 10 * np.log10(np.hstack([tones, envelope_spectra(rows, rate_hz, top_hz, bins)[0]]))
-    levels = levels.reshape(2 * count, -1)
-    standing = levels - background(levels, _AROUND) - _CLEAR_DB
+    bins = bin_hz * np.arange(0.5, highest * shaft_hz / bin_hz + 3)
+    envelopes = envelope_density(impact_band(rows, rate_hz, top_hz), frame, rate_hz)
+    both = [in_bands(*density, bins) for density in (power_density(rows, rate_hz), envelopes)]
+    heights = standing_db(10 * np.log10(np.stack(both, axis=1), dtype=np.float32), _AROUND)
     cells = shaft_hz * np.exp(np.arange(np.log(_LOWEST_ORDER), np.log(highest), CELL))
-    in_cells = np.array([np.interp(cells[:-1], bins[:-1] + bin_hz / 2, row) for row in standing])
-    lines = tone_lines(in_cells.astype(np.float32), cells, bin_hz).reshape(count, 2, -1)
-    shifts, alike = _correlations(lines)
-    still = alike[:, np.abs(shifts) <= _WANDER].max(axis=1)
-    moved = alike.max(axis=1) > still + _GAIN
-    if moved.mean() < _MOVED:
+    places = cells[:-1] / bin_hz - 1
+    below, share = places.astype(int), (places % 1).astype(np.float32)
+    in_cells = heights[..., below] * (1 - share) + heights[..., below + 1] * share
+    return _change(tone_lines(in_cells - _CLEAR_DB, cells, bin_hz))
+
+
+def _change(lines: Array) -> float:
+    """From the lines of (frames, kinds, cells), compared in every pair of frames."""
+    earlier, later = np.array(list(combinations(range(len(lines)), 2))).T
+    ready, shifts = shiftable(lines, _REACH), np.arange(-_REACH, _REACH + 1)
+    energy = np.vecdot(lines, lines).sum(axis=1) + _QUIET
+    alike = shifted_products(ready[later], ready[earlier], shifts)
+    alike /= np.sqrt(energy[earlier] * energy[later])[:, None]
+    moved = alike.max(axis=1) > alike[:, np.abs(shifts) <= _WANDER].max(axis=1) + _GAIN
+    if moved.sum() < _MOVED * len(moved):
         return 0.0
     return float(np.expm1(CELL * np.median(np.abs(shifts[alike[moved].argmax(axis=1)]))))
-
-
-def _correlations(lines: Array) -> tuple[Array, Array]:
-    """Of each pair of frames in (frames, kinds, cells), at each shift."""
-    first, second = np.triu_indices(len(lines), 1)
-    length = fft.next_fast_len(lines.shape[-1] + _REACH, real=True)
-    spectra, shifts = fft.rfft(lines, length), np.arange(-_REACH, _REACH + 1)
-    products = fft.irfft((spectra[first].conj() * spectra[second]).sum(axis=1), length)
-    energy = np.square(lines).sum(axis=(1, 2)) + _QUIET
-    return shifts, products[:, shifts] / np.sqrt(energy[first] * energy[second])[:, None]

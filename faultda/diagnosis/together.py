@@ -11,8 +11,9 @@ from dataclasses import replace
 import numpy as np
 
 from faultda.core.numerics import Array
+from faultda.diagnosis.case import Case
 from faultda.diagnosis.examiner import Finding
-from faultda.diagnosis.judge import Case, judge
+from faultda.diagnosis.judge import judge
 from faultda.diagnosis.likeness import Distances
 from faultda.diagnosis.references import Match, matched
 from faultda.diagnosis.verdict import UNKNOWN
@@ -48,10 +49,10 @@ def _conditions(findings: Sequence[Finding]) -> list[dict[int, Case]]:
     cases = {at: f.case for at, f in enumerate(findings) if f.case and f.verdict.status != "idle"}
     groups: dict[object, dict[int, Case]] = defaultdict(dict)
     slowest = 0.0
-    for at, case in sorted(cases.items(), key=lambda item: float(item[1].profile.shaft_hz)):
-        if case.profile.shaft_hz > _SAME_SPEED * slowest:
-            slowest = float(case.profile.shaft_hz)
-        groups[slowest, case.grid.bin_hz, len(case.grid.tones)][at] = case
+    for at, case in sorted(cases.items(), key=lambda item: float(item[1].new.shaft_hz)):
+        if case.new.shaft_hz > _SAME_SPEED * slowest:
+            slowest = float(case.new.shaft_hz)
+        groups[slowest, case.new.grid.bin_hz, len(case.new.grid.tones)][at] = case
     return list(groups.values())
 
 

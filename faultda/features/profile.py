@@ -12,7 +12,6 @@ from scipy import fft
 
 from faultda.core.numerics import Array, nonzero
 from faultda.features.base import Extractor, Windows
-from faultda.features.power import band_means
 
 #: Above this share of the sampling rate, anti-alias filters shape the spectrum.
 USABLE_SHARE = 0.45
@@ -72,12 +71,17 @@ class Spectra(Extractor):
         rate_hz, grid = windows.rate_hz, self.grid
         density, step = power_density(rows, rate_hz)
         # A mean of this power of the spectrum heeds the troughs, and so passes under the tones.
-        floor = in_bands(1 / np.sqrt(np.sqrt(density)), step, grid.floor) ** -4.0
+        floor = in_bands(1 / np.sqrt(np.sqrt(density)), step, grid.floor) ** -4
+        # The plain envelope suits strong impacts; the whitened one finds them under strong tones.
+        band = impact_band(rows, rate_hz, self.top_hz)
+        both = np.concatenate([band, band / (np.abs(band) + np.float32(_TINY))])
+        envelopes = in_bands(*envelope_density(both, rows.shape[1], rate_hz), grid.envelope)
         return [
             floor * variance,
             _burstiness(rows, round(rate_hz / self.burst_hz))[:, : len(grid.bursts)],
             in_bands(density, step, grid.tones) * variance,
-            *envelope_spectra(rows, rate_hz, self.top_hz, grid.envelope),
+            envelopes[: len(rows)],
+            envelopes[len(rows) :],
         ]
 
 
@@ -97,23 +101,35 @@ def power_density(rows: Array, rate_hz: float) -> tuple[Array, float]:
 
 
 def in_bands(values: Array, step_hz: float, edges_hz: Array) -> Array:
-    edges = edges_hz / step_hz
-    return np.maximum(band_means(values.astype(np.float64), edges[:-1], edges[1:]), _TINY**2)
+    return np.maximum(means_between(values, edges_hz / step_hz + 0.5), _TINY**2)
 
 
-def envelope_spectra(rows: Array, rate_hz: float, top_hz: float, edges_hz: Array) -> list[Array]:
-    """Squared depth of modulation a Hz: of the plain signal, which suits strong impacts, and of
-    the whitened one, which finds impacts under strong tones."""
+def means_between(rows: Array, edges: Array) -> Array:
+    """Each row's means between consecutive `edges` (..., bands + 1), where value i spans i to
+    i + 1. Past its ends a row keeps its first and last value."""
+    count = min(rows.shape[1], int(edges.max(initial=0)) + 1)
+    totals = np.zeros((len(rows), count + 1))
+    np.cumsum(rows[:, :count], axis=1, dtype=np.float64, out=totals[:, 1:])
+    whole = np.minimum(np.maximum(edges, 0), count - 1).astype(np.intp)
+    integrals = totals.take(whole, axis=1) + (edges - whole) * rows.take(whole, axis=1)
+    return (integrals[..., 1:] - integrals[..., :-1]) / np.maximum(np.diff(edges), 1e-9)
+
+
+def impact_band(rows: Array, rate_hz: float, top_hz: float) -> Array:
+    """The part of each row's Fourier transform in which impacts ring."""
     length = fft.next_fast_len(rows.shape[1], real=True)
-    step = rate_hz / length
-    low = min(_IMPACTS_ABOVE_HZ, top_hz / 8)
-    band = fft.rfft(rows, length)[:, int(low / step) : int(top_hz / step)]
-    points = fft.next_fast_len(int(top_hz / step), real=True)
-    both = np.vstack([band, band / (np.abs(band) + np.float32(_TINY))])
-    envelopes = np.abs(fft.ifft(both, points))[:, : points * rows.shape[1] // length]
+    low, high = np.array([min(_IMPACTS_ABOVE_HZ, top_hz / 8), top_hz]) / rate_hz * length
+    return fft.rfft(rows, length)[:, int(low) : int(high)]
+
+
+def envelope_density(band: Array, samples: int, rate_hz: float) -> tuple[Array, float]:
+    """Squared depth of modulation a Hz, and the Hz from one bin to the next."""
+    length = fft.next_fast_len(samples, real=True)
+    points = fft.next_fast_len(round(8 / 7 * band.shape[1]), real=True)
+    envelopes = np.abs(fft.ifft(band, points))[:, : points * samples // length]
     envelopes /= nonzero(envelopes.mean(axis=1, keepdims=True))
-    density, step = power_density(envelopes - 1, points * step)
-    return np.split(in_bands(2 * density, step, edges_hz), 2)
+    density, step = power_density(envelopes - 1, points * rate_hz / length)
+    return 2 * density, step
 
 
 def _burstiness(rows: Array, frame: int) -> Array:
