@@ -57,7 +57,7 @@ def _findings(
     if workers < 2:
         yield from (_examined(examiner, recording, keep_case) for recording in recordings)
         return
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context(_START), _start, [examiner])
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context(_START), _start, (examiner,))
     try:
         at_once = max(1, len(recordings) * _BYTES_A_TASK // work)
         yield from pool.map(partial(_work, keep_case=keep_case), recordings, chunksize=at_once)

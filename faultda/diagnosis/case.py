@@ -52,6 +52,11 @@ class Case:
         return bool(self.match.comparison.gain_db.max() < -_IDLE_DB)
 
     @property
+    def coverage(self) -> float:
+        """The share of the training recordings' frequencies that its sampling rate reaches."""
+        return self._known.coverage
+
+    @property
     def turns(self) -> float:
         return float(self.new.profile.windows / self.new.grid.bin_hz * self.new.shaft_hz)
 

@@ -30,6 +30,7 @@ _LOW_ORDERS = _ORDERS[:10]
 _KEPT, _KEPT_STATED, _KEPT_DB = 0.75, 0.55, 6.0
 #: In a single window, what stands this far over its surroundings is no noise.
 _LINE_DB = 13.0
+_SAME_BAND = 0.8
 _LINE_PLAY = 4  # cells to either side
 
 
@@ -137,11 +138,12 @@ class Departure:
         return _greatest(rise, (edges_hz[:-1] + edges_hz[1:]) / 2)
 
     def _lines(self) -> Change:
-        """At another operating point lines come and go, so only one deeper than all counts."""
+        """At another operating point, or in a narrower band, lines come and go. There only one
+        that is deeper than all the old ones counts."""
         new, known, grid, low = self.new, self.known, self.new.grid, self._below_order(20)
         before = known.line_spectra[self.at, 1:]
         usual = _nearby(before)
-        if not self.same_point:
+        if not self.same_point or known.coverage < _SAME_BAND:
             width_db = 10 * np.log10(np.maximum(np.diff(grid.envelope), grid.bin_hz))
             old = low & _clear(known.standing_db[self.at, 1:], known.profile.windows[self.at])
             deepest = np.where(old, before + width_db, -np.inf).max(axis=2, keepdims=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
@@ -20,7 +21,7 @@ from faultda.diagnosis.checks import (
 from faultda.diagnosis.inputs import Reader
 from faultda.diagnosis.judge import judge
 from faultda.diagnosis.machine import SHORTEST, MachineModel
-from faultda.diagnosis.parts import with_evidence
+from faultda.diagnosis.parts import contradicts, with_evidence
 from faultda.diagnosis.steadiness import speed_change
 from faultda.diagnosis.times import time_of
 from faultda.diagnosis.verdict import Verdict
@@ -97,7 +98,7 @@ class Examiner:
             verdict = judge(case) if case else Verdict("it is too short to compare with training")
         evidence = None
         if orders and speed and verdict.status != "idle":
-            evidence = self._evidence(signal, longest, speed, orders, verdict)
+            evidence = self._evidence(signal, longest, speed, orders, verdict, case)
         elif not self.model:
             raise InputError("bearing evidence needs its bearing and its speed: give --rpm.")
         remark = f"the machine runs for {seconds}" * (running < length)
@@ -144,12 +145,19 @@ class Examiner:
         speed: float | Pulses,
         orders: Mapping[str, float],
         verdict: Verdict,
+        case: Case | None,
     ) -> Evidence:
         if isinstance(speed, Pulses):
             speed = speed.within(span.start / signal.rate_hz, span.stop / signal.rate_hz)
+        look = partial(find_evidence, signal.samples[:, span], signal.rate_hz, speed, orders)
         # Another machine's healthy lines say nothing of this one's.
-        healthy = self.model.envelopes if self.model and verdict.status != "unfamiliar" else None
-        return find_evidence(signal.samples[:, span], signal.rate_hz, speed, orders, healthy)
+        if not self.model or (case and not case.resembles()):
+            return look()
+        evidence = look(self.model.envelopes)
+        # Any fault raises the other parts' lines a little. Only deep ones overrule its label.
+        return (
+            look() if contradicts(evidence, self.model.parts.get(verdict.label, ())) else evidence
+        )
 
 
 def _least(rate_hz: float, rpm: float | None) -> float:

@@ -22,7 +22,7 @@ _SUPPORTED_DB = np.array([10.0, 5.0, 2.2, 8.0, 10.0])
 _FAULTY_DB = np.array([6.0, 7.0, 1.5, 15.0, np.inf])
 #: Otherwise it takes these, since load alone moves a gearbox's floor by 14 dB and a tone by 23.
 _FAULTY_ELSEWHERE_DB = np.array([15.0, 26.0, 4.0, 15.0, np.inf])
-_BURSTS = 2
+_BURSTS, _LINES = 2, 3
 _WORDS = (
     "the noise floor is {db:.0f} dB over healthy near {hz:.0f} Hz",
     "the vibration near {hz:.0f} Hz is {db:.0f} dB over healthy",
@@ -59,8 +59,10 @@ class Health:
 
     @property
     def has_impacts(self) -> bool:
-        """Sharper ones than any change of speed or load gives, which is a fault on any machine."""
-        return self._over(_FAULTY_ELSEWHERE_DB)[_BURSTS] > 1
+        """Sharper ones than any change of speed or load gives; or regular ones, on top of all
+        the healthy vibration. That is a fault even where it has changed the resonances."""
+        over, nothing_lost = self._over(_FAULTY_ELSEWHERE_DB), self._over(HEALTHY_DB)[-1] <= 1
+        return bool(over[_BURSTS] > 1 or (over[_LINES] > 1 and nothing_lost))
 
     @property
     def is_faulty(self) -> bool:
@@ -110,4 +112,4 @@ def own_slack(references: References, grid: Grid, healthy: Array) -> Array:
             spreads.append(found.departure.db)
     if len(spreads) < _ENOUGH:
         return none
-    return np.maximum(2 * np.quantile(spreads, 0.75, axis=0) - HEALTHY_DB, 0)
+    return np.maximum(1.5 * np.quantile(spreads, 0.75, axis=0) - HEALTHY_DB, 0)

@@ -15,14 +15,15 @@ _NEARER = 0.65
 _SCALE_DB = 26.0
 #: Fewer turns of the shaft than this cannot show that nothing is wrong.
 _HEALTHY_TURNS = 4.0
+#: Nor can less than this share of the training recordings' frequencies.
+_HEALTHY_COVERAGE = 0.2
 #: A label needs this much resemblance to the machine; another load takes the rest away.
 _SOME_RESEMBLANCE = 0.7
-_UNIT_HINT = "check the unit and the sensor's sensitivity"
 
 
 def judge(case: Case) -> Verdict:
     verdict = _as_healthy(case) or _out_of_scale(case) or _as_known_fault(case) or _unnamed(case)
-    if case.health is None or verdict.status != "ok":
+    if case.health is None or (verdict.status != "ok" and verdict.condition != "faulty"):
         return verdict
     return replace(verdict, severity_db=case.health.severity_db)
 
@@ -30,7 +31,7 @@ def judge(case: Case) -> Verdict:
 def _as_healthy(case: Case) -> Verdict | None:
     """It takes a positive match: being nearest to the healthy recordings is not enough."""
     health, match = case.health, case.match
-    if health is None or case.ranking[0] not in case.healthy or case.turns < _HEALTHY_TURNS:
+    if health is None or case.ranking[0] not in case.healthy or _too_little(case):
         return None
     share = match.shares[[label in case.healthy for label in case.ranking]].sum()
     supported = match.known >= _LIKELY and share >= _CLEAR and health.fits_with_support
@@ -43,6 +44,8 @@ def _as_healthy(case: Case) -> Verdict | None:
         f"it matches the healthy recordings{'' if here else ' at another speed or load'}, "
         f"with nothing more than {health.severity_db:.0f} dB over them"
     )
+    if case.coverage < 0.8:
+        reason += f" up to {case.new.grid.tones[-1]:.0f} Hz"
     return _labelled(case, Verdict(reason, "healthy"), max(match.known, by_limits))
 
 
@@ -62,7 +65,8 @@ def _out_of_scale(case: Case) -> Verdict | None:
 
 def _rescaled(what: str, gain_db: float) -> Verdict:
     change = f"{abs(gain_db):.0f} dB {'louder' if gain_db > 0 else 'quieter'}"
-    reason = f"its spectrum has the shape of {what} but is {change} all over: {_UNIT_HINT}"
+    hint = "check the unit, the sensor's sensitivity and the load"
+    reason = f"its spectrum has the shape of {what} but is {change} all over: {hint}"
     return Verdict(reason, status="unfamiliar")
 
 
@@ -90,10 +94,15 @@ def _as_known_fault(case: Case) -> Verdict | None:
 
 def _unnamed(case: Case) -> Verdict:
     health, familiar = case.health, case.resembles()
-    others = "; it matches no known fault" if len(case.labels) > len(case.healthy) else ""
+    knows_faults = len(case.labels) > len(case.healthy)
     if health and (health.has_impacts or (familiar and health.is_faulty)):
-        doubt = "" if familiar else ", though it may be another machine"
-        return _nearest(case, Verdict(f"{health.difference}{others}{doubt}", "faulty"))
+        others = "; it matches no known fault" * knows_faults
+        verdict = Verdict(f"{health.difference}{others}", "faulty")
+        if familiar:
+            return _nearest(case, verdict)
+        # A bad fault drowns a healthy machine's resonances, but shares those of other faults.
+        reason = f"{verdict.reason}, and it may be another machine"
+        return replace(verdict, reason=reason, status="unfamiliar" if knows_faults else "ok")
     if case.is_mere_noise:
         reason = "it has none of the machine's tones: check that it ran, and the sensor was on it"
         return Verdict(reason, status="unfamiliar")
@@ -114,10 +123,16 @@ def _doubt(case: Case) -> str:
         if health.departure.same_point:
             return f"{health.difference}: more than healthy, but no clear fault"
         return f"{health.difference}, but no healthy recording shares its speed and load"
-    if case.turns < _HEALTHY_TURNS:
-        return f"{case.turns:.1f} turns of the shaft are too few to show that it is healthy"
+    if lack := _too_little(case):
+        return f"{lack} to show that it is healthy"
     fault = next(label for label in case.ranking if label not in case.healthy)
     return f"it is within the healthy limits, but about as near to the {fault} recordings"
+
+
+def _too_little(case: Case) -> str:
+    if case.turns < _HEALTHY_TURNS:
+        return f"{case.turns:.1f} turns of the shaft are too few"
+    return "its sampling rate is too low" * (case.coverage < _HEALTHY_COVERAGE)
 
 
 def _labelled(case: Case, verdict: Verdict, probability: float) -> Verdict:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from faultda.diagnosis.verdict import UNKNOWN, Verdict
+from faultda.diagnosis.verdict import UNKNOWN, Status, Verdict
 from faultda.features.bearing import Evidence
 
 _WORDS = {
@@ -42,21 +42,28 @@ def with_evidence(
             return _told(replace(verdict.without_label(), condition="undecided"), evidence.reason)
         return _told(verdict, evidence.reason, verdict.reason)
 
-    faulty = replace(verdict, condition="faulty", status="ok")
+    # Pulses make up for a change of speed. Another machine's spectra stay unfamiliar.
+    status: Status = "ok" if verdict.status == "unsteady" else verdict.status
+    faulty = replace(verdict, condition="faulty", status=status)
     if verdict.label == UNKNOWN:
         if verdict.runner_up not in parts or part not in parts[verdict.runner_up]:
             faulty = replace(faulty, runner_up="", runner_up_confidence=0.0)
         if label := _label_of(part, parts):
             faulty = replace(faulty, runner_up="", runner_up_confidence=0.0)
-            return _told(replace(faulty, label=label, confidence=_BY_PART), evidence.reason)
+            return _told(
+                replace(faulty, label=label, confidence=_BY_PART, status="ok"), evidence.reason
+            )
         if verdict.status == "unfamiliar":
             return _told(faulty, evidence.reason, "its spectra match no training recording")
         return _told(faulty, evidence.reason)
-    own = parts.get(verdict.label, ())
-    if verdict.condition == "healthy" or (part and own and part not in own):
+    if verdict.condition == "healthy" or contradicts(evidence, parts.get(verdict.label, ())):
         overruled = f"otherwise it resembles the {verdict.label} recordings"
         return _told(faulty.without_label(), evidence.reason, overruled)
     return _told(faulty, evidence.reason, f"its spectra match the {verdict.label} recordings")
+
+
+def contradicts(evidence: Evidence, parts: Sequence[str]) -> bool:
+    return bool(parts) and evidence.part in _WORDS and evidence.part not in parts
 
 
 def _label_of(part: str | None, parts: Mapping[str, Sequence[str]]) -> str | None:

@@ -73,7 +73,7 @@ class References:
 
     def views(self, grid: Grid) -> Views:
         if len(grid.tones) not in self._views:
-            self._views[len(grid.tones)] = Views(self.profiles.up_to(grid), grid)
+            self._views[len(grid.tones)] = Views(self.profiles, grid)
         return self._views[len(grid.tones)]
 
     def match(self, new: Views) -> Match:

@@ -28,6 +28,7 @@ from faultda.diagnosis.verdict import UNKNOWN
 from faultda.features.bearing import Reference, find_evidence, healthy_reference
 from faultda.features.profile import USABLE_SHARE, Spectra
 from faultda.model import Model
+from faultda.protocols.copies import find_copies
 
 #: A window lasts a second, or this many turns of the slowest shaft if that is longer.
 _TURNS = 8
@@ -97,12 +98,15 @@ def _shared_names(names: set[tuple[str, ...]]) -> list[str]:
 
 
 def _refuse_copies(signals: Mapping[Recording, Signal]) -> None:
-    first: dict[str, Recording] = {}
-    for recording, signal in signals.items():
-        if (other := first.setdefault(signal.identity, recording)).label != recording.label:
+    recordings = list(signals)
+    if len({recording.label for recording in recordings}) == 1:
+        return
+    for copy in find_copies([signal.samples[0] for signal in signals.values()]):
+        first, second = recordings[copy.first], recordings[copy.second]
+        if first.label != second.label:
             raise InputError(
-                f"one recording has two labels: {other.name} is '{other.label}', and "
-                f"{recording.name} is '{recording.label}'. Remove one of the rows."
+                f"one recording has two labels: {first.name} is '{first.label}', and "
+                f"{second.name} is '{second.label}'. Remove one of the rows."
             )
 
 

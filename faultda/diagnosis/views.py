@@ -1,5 +1,6 @@
 """What is compared of a recording: views of its profile that survive a change of speed or level."""
 
+import math
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -8,7 +9,7 @@ from faultda.core.numerics import Array
 from faultda.diagnosis import spectra
 from faultda.diagnosis.profiles import Profile
 from faultda.diagnosis.spectra import direction, smoothed
-from faultda.features.profile import Grid, means_between
+from faultda.features.profile import CELL, Grid, means_between
 
 #: For three spectra, the edges of their bands in shaft orders: the low harmonics, each in the
 #: middle of a band; the whitened envelope; and the plain envelope's slope.
@@ -36,7 +37,9 @@ class Views:
     """Of one profile, or with one axis more of a stack."""
 
     def __init__(self, profile: Profile, grid: Grid) -> None:
-        self.profile, self.grid, self.shaft_hz = profile, grid, profile.shaft_hz
+        self.profile, self.grid, self.shaft_hz = profile.up_to(grid), grid, profile.shaft_hz
+        #: The share of the profile's frequencies that the grid covers.
+        self.coverage = math.exp(CELL * (len(grid.tones) - 1 - profile.tones.shape[-1]))
 
     @cached_property
     def patches(self) -> list[Array]:
