@@ -1,6 +1,7 @@
 import pickle
 import subprocess
 import sys
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -10,6 +11,8 @@ from machines import ORDERS, machine, ringing, shaft_turns, strikes, without_fau
 
 from faultda.core.errors import InputError
 from faultda.data.bearings import PARTS, bearing_orders
+from faultda.data.builtin import builtin_catalog
+from faultda.data.signals import load_signals
 from faultda.features.bearing import Pulses, Reference, find_evidence, healthy_reference
 from faultda.features.bearing.survey import survey_of
 
@@ -84,6 +87,14 @@ def test_orders_that_are_nearly_whole_are_told_from_the_shaft(part):
     found = find_evidence(machine(part, size=2, orders=orders), RATE, 1770, orders)
     assert found.part == part
     assert found.rpm == pytest.approx(1800, rel=0.002)
+
+
+@pytest.mark.parametrize("slip", [0.994, 1, 1.006])
+@pytest.mark.parametrize("part", ["outer", "ball"])
+def test_parts_of_nearly_one_order_are_told_apart_by_sidebands(part, slip):
+    orders = bearing_orders("N204")
+    samples = machine(part, size=2, orders=orders | {part: slip * orders[part]})
+    assert find_evidence(samples, RATE, 1800, orders).part == part
 
 
 @pytest.mark.parametrize(("order", "rpm"), [(3, 1800), (100 / 28, 1680), (5.415 / 4, 1800)])
@@ -219,3 +230,16 @@ def test_it_loads_none_of_the_slow_libraries():
     slow = "{'sklearn', 'pandas', 'scipy.signal', 'scipy.stats'}"
     code = f"import sys, faultda.features.bearing; sys.exit(bool({slow} & set(sys.modules)))"
     assert subprocess.call([sys.executable, "-c", code]) == 0
+
+
+def test_real_rigs_from_the_bearing_alone(real_data):
+    named = Counter()
+    for name in ("cwru-extended", "sqi-mfs"):
+        listed = builtin_catalog(name, real_data).recordings
+        chosen = [r.with_channels(()) for r in listed if r.fault_orders and r.label != "normal"]
+        for recording, signal in load_signals(chosen, lambda notice: None).items():
+            orders = recording.fault_orders
+            part = find_evidence(signal.samples, signal.rate_hz, recording.rpm, orders).part
+            named[part and ("right" if part == recording.columns["fault"] else "wrong")] += 1
+    assert named["right"] >= 92
+    assert named["wrong"] == 0

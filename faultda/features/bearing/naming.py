@@ -14,7 +14,7 @@ def weigh(signs: list[Sign]) -> tuple[Sign, Sign | None]:
     if not marked:
         return max(signs, key=lambda sign: (sign.real, sign.real * sign.depth, sign.score)), None
     combs = [sign for sign in marked if not sign.in_bursts and sign.part != "cage"]
-    combs = [sign for sign in combs if not _is_sideband(sign, combs)]
+    combs = [sign for sign in combs if not any(_explains(other, sign) for other in combs)]
     if combs and combs[0].depth >= DEEP:
         return combs[0], None
     if bursts := next((sign for sign in marked if sign.in_bursts), None):
@@ -28,7 +28,16 @@ def weigh(signs: list[Sign]) -> tuple[Sign, Sign | None]:
     return combs[0], next((r for r in races if r.real and r.depth > combs[0].depth / 2), None)
 
 
-def _is_sideband(sign: Sign, combs: list[Sign]) -> bool:
-    """In many bearings the ball's order lies one shaft order from a race's."""
-    gaps = [abs(sign.order - other.order) for other in combs if other.depth > sign.depth / 2]
-    return sign.part == "ball" and any(abs(gap - 1) < SMEAR * sign.order for gap in gaps)
+def _explains(other: Sign, sign: Sign) -> bool:
+    """Whether one comb is a trace of the other.
+
+    In many bearings the ball's order lies one shaft order from a race's, where the race has a
+    sideband. In some the two coincide, and only the cage's sidebands tell of a ball.
+    """
+    if (sign.part == "ball") == (other.part == "ball"):
+        return False
+    ball, race = (sign, other) if sign.part == "ball" else (other, sign)
+    gap, blur = abs(ball.order - race.order), SMEAR * ball.order
+    if gap < blur:
+        return (other is ball) == (ball.sidebands > race.sidebands + 2)
+    return other is race and abs(gap - 1) < blur and race.depth > ball.depth / 2

@@ -96,9 +96,12 @@ def _comb(
 
 
 def _range_of(part: str, orders: Mapping[str, float], reach: float) -> tuple[float, float]:
-    """Where two parts' ranges overlap, each keeps the half nearer to itself."""
+    """Where two parts' ranges overlap, each keeps the half nearer to itself, unless slip alone
+    could swap them."""
     order = orders[part]
-    middles = [(order * other) ** 0.5 for other in orders.values() if other != order]
+    middles = [
+        (order * other) ** 0.5 for other in orders.values() if abs(other / order - 1) > _SLIP
+    ]
     return (
         max([order * (1 - reach), *(middle for middle in middles if middle < order)]),
         min([order * (1 + reach), *(middle for middle in middles if middle > order)]),
