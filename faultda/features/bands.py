@@ -21,7 +21,7 @@ class Bands(Extractor):
     count: Annotated[int, Field(ge=4, le=4096, description="Bands in each view, at most.")] = 128
 
     def _extract(self, windows: Windows) -> list[Array]:
-        power = power_spectrum(windows.samples)
+        power = power_spectrum(standardised_rows(windows.samples))
         bins = power.shape[1] - 1
         count = min(self.count, bins // 2)
         step = np.linspace(0, 1, count + 1)

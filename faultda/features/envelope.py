@@ -21,15 +21,18 @@ class Envelope(Extractor):
     highest: Annotated[int, Field(ge=1, le=200, description="The highest shaft order.")] = 20
 
     def _extract(self, windows: Windows) -> list[Array]:
+        from scipy import fft
         from scipy.ndimage import uniform_filter1d
 
         if windows.rpm is None:
             return []
         length = windows.samples.shape[1]
         one_order = _POINTS_A_BIN * windows.bins_an_order()
-        spectrum = np.fft.rfft(standardised_rows(windows.samples))
+        samples = standardised_rows(windows.samples).astype(np.float32)
+        # One point fewer than the bins is half the window, and so as fast a length as the window's.
+        spectrum = fft.rfft(samples)[:, :-1]
         # Flattened first, so that no one resonance decides the envelope.
-        level = uniform_filter1d(np.log(power_spectrum(windows.samples)), max(9, length // 64))
+        level = uniform_filter1d(np.log(power_spectrum(samples)), max(9, length // 64))[:, :-1]
         edges = one_order * np.arange(1.5, 4 * self.highest + 2) / 4
         bands = log_band_means(_envelope_power(spectrum * np.exp(-level / 2)), edges)
         blocks = [bands - bands.mean(axis=1, keepdims=True)]
@@ -37,7 +40,7 @@ class Envelope(Extractor):
             parts = windows.fault_orders.values()
             orders = np.column_stack([part * harmonic for part in parts for harmonic in _HARMONICS])
             # The plain envelope survives noise; the whitened one finds impacts under strong tones.
-            views = spectrum, spectrum / (np.abs(spectrum) + 1e-6)
+            views = spectrum, spectrum * (1 / (np.abs(spectrum) + 1e-6))
             peaks = [_prominence(_envelope_power(view), orders, one_order) for view in views]
             blocks.append(np.hstack(peaks))
         return blocks
@@ -46,8 +49,7 @@ class Envelope(Extractor):
 def _envelope_power(one_sided: Array) -> Array:
     from scipy import fft
 
-    # One point fewer than the bins is half the window, and so as fast a length as the window's.
-    return power_spectrum(np.abs(fft.ifft(one_sided[:, :-1])), _POINTS_A_BIN)
+    return power_spectrum(standardised_rows(np.abs(fft.ifft(one_sided))), _POINTS_A_BIN)
 
 
 def _prominence(power: Array, orders: Array, one_order: Array) -> Array:

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from faultda.core.numerics import Array
 from faultda.features.base import Extractor, Windows
-from faultda.features.power import log_band_means, power_spectrum
+from faultda.features.power import log_band_means, power_spectrum, standardised_rows
 
 
 @dataclass(kw_only=True, eq=False)
@@ -20,5 +20,5 @@ class Orders(Extractor):
         if windows.rpm is None:
             return []
         edges = windows.bins_an_order() * np.arange(0.5, 2 * self.highest + 1) / 2
-        bands = log_band_means(power_spectrum(windows.samples), edges)
+        bands = log_band_means(power_spectrum(standardised_rows(windows.samples)), edges)
         return [bands - bands.mean(axis=1, keepdims=True)]

@@ -1,4 +1,9 @@
-"""Power spectra and their means over bands, for the steps that `auto` uses."""
+"""Power spectra and their means over bands, for the steps that `auto` uses.
+
+Spectra are in single precision, which reaches far below the floor.
+"""
+
+from functools import lru_cache
 
 import numpy as np
 
@@ -13,19 +18,25 @@ def standardised_rows(rows: Array) -> Array:
     """Each row with mean 0 and variance 1; a constant row becomes zeros."""
     rows = rows - rows[:, :1]  # exact for a constant row, which subtracting the mean is not
     rows -= rows.mean(axis=1, keepdims=True)
-    rows /= nonzero(np.sqrt(np.vecdot(rows, rows) / rows.shape[1]))[:, None]
+    rows *= 1 / nonzero(np.sqrt(np.vecdot(rows, rows) / rows.shape[1]))[:, None]
     return rows
 
 
 def power_spectrum(rows: Array, points_a_bin: int = 1) -> Array:
-    """Of each standardised row, under a Tukey taper."""
+    """Of each row of mean 0, under a Tukey taper."""
+    from scipy import fft
+
     length = rows.shape[1]
+    tapered = np.zeros((len(rows), points_a_bin * length), dtype=np.float32)
+    np.multiply(rows, _taper(length), out=tapered[:, :length])
+    return np.abs(fft.rfft(tapered)) ** 2 + FLOOR
+
+
+@lru_cache(maxsize=4)
+def _taper(length: int) -> Array:
     from_edge = 1 - np.abs(np.linspace(-1, 1, length))
     taper = np.sin(np.pi / 2 * np.minimum(from_edge / _TAPERED_SHARE, 1)) ** 2
-    spectrum = np.fft.rfft(
-        standardised_rows(rows) * (taper / np.sqrt(length)), points_a_bin * length
-    )
-    return spectrum.real**2 + spectrum.imag**2 + FLOOR
+    return (taper / np.sqrt(length)).astype(np.float32)
 
 
 def band_means(values: Array, low: Array, high: Array) -> Array:
@@ -33,12 +44,14 @@ def band_means(values: Array, low: Array, high: Array) -> Array:
     last = values.shape[1] - 1e-3
     start = np.clip(np.atleast_2d(low) + 0.5, 0, last - 0.5)
     stop = np.clip(np.atleast_2d(high) + 0.5, start + 1e-3, last)
-    totals = np.cumsum(values[:, : int(stop.max()) + 1], axis=1)
+    values = values[:, : int(stop.max()) + 1].astype(np.float64)  # weak bins follow strong ones
+    totals = np.cumsum(values, axis=1)
+    row_starts = np.arange(len(values))[:, None] * values.shape[1]
 
     def integral(position: Array) -> Array:
         whole = position.astype(np.intp)
-        unreached = (whole + 1 - position) * np.take_along_axis(values, whole, axis=1)
-        return np.take_along_axis(totals, whole, axis=1) - unreached
+        places = row_starts + whole
+        return totals.take(places) - (whole + 1 - position) * values.take(places)
 
     return (integral(stop) - integral(start)) / (stop - start)
 
