@@ -5,76 +5,101 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import Field
 
-from faultda.core.numerics import Array, class_means, renumbered, squared_distances
+from faultda.core.context import UNKNOWN
+from faultda.core.numerics import Array, nonzero, one_hot, renumbered
 from faultda.core.pair import DomainPair
-from faultda.methods.auto.grouping import class_axes, merge, overcluster
-from faultda.methods.auto.naming import GroupNaming, Prototypes
-from faultda.methods.auto.whitening import Whitener
+from faultda.features.bands import Bands
+from faultda.features.orders import Orders
+from faultda.methods.auto.alignment import follow_resonances, follow_shots
+from faultda.methods.auto.classifiers import ByGroups, ByWindows
+from faultda.methods.auto.grouping import Grouping
+from faultda.methods.auto.prototypes import Prototypes
+from faultda.methods.auto.unknown import kinds
 from faultda.methods.base import Domain, Method
-
-#: Target windows that are clustered; the others join the nearest group.
-_MOST_CLUSTERED = 1500
-#: A group less sure of its name than this leaves its windows to be named one by one.
-_SURE = 0.7
 
 
 @dataclass(kw_only=True, eq=False)
 class Auto(Method):
-    """Groups the target's windows, then names the groups together under one common shift.
+    """Groups the target's windows, then names the groups together by how they differ.
 
-    It brings its own features, and does not assume that the target holds every class.
+    It brings its own features, and does not assume that the target holds every class. Without
+    target windows it names each window by itself.
     """
 
-    preprocess = ("bands", "envelope")
+    preprocess = ("bands", "envelope", "orders")
 
     adapt: Annotated[
         bool, Field(description="false names each window by itself, on the same features.")
     ] = True
 
+    @property
+    def needs_target(self) -> bool:
+        return False
+
     def _learn(self, pair: DomainPair) -> None:
-        blocks = renumbered(pair.column_blocks)
-        means = class_means(pair.source, pair.codes)
-        residuals = pair.source - means[pair.codes]
-        self.whiten_ = Whitener(residuals, blocks, across_blocks=False)
-        self.prototypes_ = Prototypes(self.whiten_(means), np.bincount(pair.codes), blocks)
-        self.shift_ = np.zeros(means.shape[1])
-        if not self.adapt:
-            return
+        self.unit_ = float(nonzero(np.abs(pair.source).max()))
+        codes, blocks = pair.codes, renumbered(pair.column_blocks)
+        shots = _or_zeros(pair.context.shots, codes).astype(bool)
+        source, target = self._single(pair.source), self._single(pair.target)
+        target = np.vstack([target, source[shots]])
 
-        X = pair.target[:: -(-len(pair.target) // _MOST_CLUSTERED)]
-        # A first grouping shows how windows vary in the target, and sharpens the metric.
-        groups = overcluster(Whitener(residuals, blocks, across_blocks=True)(X), len(means))
-        pooled = np.vstack([residuals, X - class_means(X, groups)[groups]])
-        self.metric_ = Whitener(pooled, blocks, across_blocks=True)
-        Z = self.metric_(X)
-        groups = merge(Z, overcluster(Z, len(means)), self.metric_(means))
-        centres, sizes = class_means(X, groups), np.bincount(groups)
-        named = GroupNaming(self.prototypes_, self.whiten_(centres), sizes).probabilities()
+        if self.adapt and len(target) and not shots.all():
+            for block in np.unique(blocks[_made_by(Bands, pair)]):
+                part, seen = np.ix_(~shots, blocks == block), target[:, blocks == block]
+                source[part] = follow_resonances(source[part], codes[~shots], seen)
+        source = follow_shots(source, codes, shots)
 
-        # A class with no group keeps its mean, moved with the rest, so that a fault too rare to
-        # form a group is not swallowed by one. Its zeros leave such windows to be named singly.
-        absent = np.setdiff1d(np.arange(len(means)), named.argmax(axis=1))
-        self.shift_ = np.average(centres - means[named.argmax(axis=1)], axis=0, weights=sizes)
-        self.centres_ = self.metric_(np.vstack([centres, means[absent] + self.shift_]))
-        self.centre_probabilities_ = np.vstack([named, np.zeros((len(absent), len(means)))])
+        adapts, parts = self.adapt and len(pair.target) > 0, codes
+        if adapts and self.reject:
+            domains = np.where(shots, -1, _or_zeros(pair.context.domains, codes)) + 1
+            parts = kinds(source, codes, domains, blocks)
+        #: Of shape (parts, classes): the class that each part of the source belongs to.
+        self.owners_ = np.minimum(
+            one_hot(parts, parts.max() + 1).T @ one_hot(codes, codes.max() + 1), 1
+        )
+
+        # A tone's height depends on the resonance that it falls on, and so on the speed. Tones at
+        # shaft orders therefore count only where that drops out: in differences within the target.
+        tones = _made_by(Orders, pair)
+        self.prototypes_ = Prototypes(source, parts, blocks, tones if tones.all() else ~tones)
+        self.classifier_: ByGroups | ByWindows
+        if adapts:
+            given = np.concatenate([np.full(len(pair.target), UNKNOWN), parts[shots]])
+            grouping = Grouping(source, parts, target, given, blocks, self.prototypes_)
+            self.classifier_ = ByGroups(grouping, self.prototypes_, self.reject)
+        else:
+            self.classifier_ = ByWindows(source, self.prototypes_, self.reject)
+
+    def _learn_reach(self, pair: DomainPair) -> None:
+        """The classifiers have their own rules for what is unknown."""
 
     def predict_proba(self, X: ArrayLike) -> Array:
-        """Shape (n, classes), in the order of `classes_`."""
-        features = self._features(X)
-        probabilities = np.zeros((len(features), len(self.classes_)))
-        if self.adapt:
-            groups = squared_distances(self.metric_(features), self.centres_).argmin(axis=1)
-            probabilities = self.centre_probabilities_[groups]
-        if (unsure := probabilities.max(axis=1) < _SURE).any():
-            white = self.whiten_(features[unsure])
-            probabilities[unsure] = self.prototypes_.window_probabilities(white)
-        return probabilities
+        """Shape (n, classes), in the order of `classes_`, supposing that no window is unknown."""
+        return self.classifier_.probabilities(self._single(self._features(X))) @ self.owners_
 
-    def predict(self, X: ArrayLike) -> Array:
+    def _codes(self, X: Array) -> Array:
         codes = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[codes]
+        if self.reject:
+            return np.where(self.classifier_.is_known(self._single(X)), codes, UNKNOWN)
+        return codes
 
     def _embed(self, X: Array, domain: Domain) -> Array:
-        """Along the class axes, with the target's common shift taken off."""
-        shifted = X - self.shift_ if domain == "target" else X
-        return self.whiten_(shifted) @ class_axes(self.prototypes_.means)
+        """Along the differences between classes, with the target's common shift taken off."""
+        means, white = self.prototypes_.means, self.prototypes_.whiten(self._single(X))
+        axes = np.linalg.svd(means - means.mean(axis=0), full_matrices=False)[2][: len(means) - 1]
+        shift = self.classifier_.shift if domain == "target" else 0
+        return ((white - shift) @ axes.T).astype(np.float64)
+
+    def _single(self, X: Array) -> Array:
+        """In single precision, at a scale whose squares it can hold."""
+        return (X / self.unit_).astype(np.float32)
+
+
+def _or_zeros(values: Array | None, codes: Array) -> Array:
+    return np.zeros_like(codes) if values is None else np.asarray(values)
+
+
+def _made_by(step: type, pair: DomainPair) -> Array:
+    """True for each column that this step gave."""
+    made = [number for number, maker in enumerate(pair.context.block_steps) if maker is step]
+    return np.isin(pair.column_blocks, made)

@@ -1,78 +1,118 @@
-"""Finding the target's own groups: too many clusters first, then merged."""
+"""The adaptation: let the target settle into groups, mend them, and name them."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
-from faultda.core.numerics import Array, class_means, nonzero, renumbered, squared_distances
-from faultda.methods.graph import nearest
+from faultda.core.context import UNKNOWN
+from faultda.core.numerics import Array, nonzero, renumbered
+from faultda.methods.auto.gaps import Gaps
+from faultda.methods.auto.mixture import Mixture
+from faultda.methods.auto.naming import Groups, Named, Naming
+from faultda.methods.auto.prototypes import Prototypes, block_averager, group_means
+from faultda.methods.auto.whitening import Whitener
 
-_NEIGHBOURS = 6
-#: Clusters stay apart beyond this, in squared distances between neighbouring source classes.
-_MERGE_DISTANCE = 0.3
-#: The same for the part of a difference along the class axes, and how chance raises that limit.
-_MERGE_ALONG = 0.004
-_MERGE_CHANCE = 0.08
-#: This share of a cluster's neighbour links doubles the difference allowed.
-_MERGE_LINKS = 0.15
-
-
-def overcluster(Z: Array, classes: int) -> Array:
-    """Ward's clusters, two for each class."""
-    from scipy.cluster.hierarchy import fcluster, linkage
-    from scipy.spatial.distance import squareform
-
-    count = min(2 * classes, len(Z) // 4)
-    if count < 2:
-        return np.zeros(len(Z), dtype=np.intp)
-    distances = np.sqrt(squareform(squared_distances(Z, Z), checks=False))
-    clusters = renumbered(fcluster(linkage(distances, "ward"), count, "maxclust"))
-    return renumbered(squared_distances(Z, class_means(Z, clusters)).argmin(axis=1))
+#: Two groups are two classes if their distinctness passes the first of these. The second is enough
+#: if every class has a group, which is itself a sign that the groups are real.
+_APART = 1.25
+_APART_IF_COMPLETE = 0.75
+#: What a gap is worth when it does not lie the way that the two classes' does.
+_UNEXPECTED = 0.1
 
 
-def class_axes(prototypes: Array) -> Array:
-    """An orthonormal basis of the differences between classes, as columns."""
-    centred = prototypes - prototypes.mean(axis=0)
-    return np.linalg.svd(centred, full_matrices=False)[2][: len(prototypes) - 1].T
+@dataclass(frozen=True)
+class Partition:
+    groups: Array  #: the group of each window
+    #: For each two groups, how sure it is that they are two classes.
+    distinctness: Array
+
+    def __len__(self) -> int:
+        return len(self.distinctness)
 
 
-def contrast(centres: Array, prototypes: Array) -> float:
-    """Noise flattens the target's features towards zero; this is the share that is left."""
-    return min(1.0, float(np.sqrt(np.mean(centres**2) / nonzero(np.mean(prototypes**2)))))
+class Grouping:
+    """`given` is the class of each labelled target window, and UNKNOWN for the others."""
+
+    def __init__(
+        self,
+        source: Array,
+        codes: Array,
+        target: Array,
+        given: Array,
+        blocks: Array,
+        prototypes: Prototypes,
+    ) -> None:
+        self._target, self._given, self._blocks = target, given, blocks
+        self._means, centred = group_means(source, codes), target - target.mean(axis=0)
+        self._residuals = source - self._means[codes]
+        whiten = Whitener(np.vstack([self._residuals, centred]), blocks)
+        self._naming = Naming(prototypes, self._means, whiten, blocks)
+
+        # Every class is given a group at first; those that the target lacks are merged away later.
+        settled = self.settle(self.settle(self._naming.first_guess(centred)).groups)
+        self._groups, self._gaps = (
+            renumbered(settled.groups),
+            Gaps(centred, settled.weighted, given),
+        )
+        # Noise flattens features towards zero, and the differences between classes with them.
+        seen, expected = (
+            np.mean(whiten(X) ** 2, axis=0) @ block_averager(blocks)
+            for X in (group_means(target, self._groups), self._means)
+        )
+        left = np.sqrt(np.minimum(seen / nonzero(expected), 1))[blocks]
+        self._faded = (self._means - self._means.mean(axis=0)) * left
+        self._directions = settled.precision(self._faded)
+
+    def settle(self, groups: Array) -> Mixture:
+        return Mixture(
+            self._target, groups, self._given, self._means, self._residuals, self._blocks
+        )
+
+    def named_groups(self, expect_unknown: bool) -> tuple[Array, Named]:
+        """The group of each window, and their names."""
+        groups = self._mended().groups
+        if expect_unknown:  # a fault that the source lacks must first stand alone
+            groups = self._gaps.cut_where_clear(groups)
+        return groups, self._naming.reconsidered(self._name(groups))
+
+    def _mended(self) -> Partition:
+        """Merge the groups that are parts of one class, then cut any that holds two."""
+        best = settled = self._partition(self._groups)
+        classes = len(self._means)
+        while best.distinctness.min() <= _APART:
+            first, second = divmod(best.distinctness.argmin(), len(best))
+            best = self._partition(renumbered(np.where(best.groups == first, second, best.groups)))
+        while len(best) < classes:
+            gap, groups = self._gaps.widest_cut(best.groups)
+            if not gap or (finer := self._partition(groups)).distinctness.min() <= _APART:
+                break
+            best = finer
+        complete = len(settled) == classes and settled.distinctness.min() > _APART_IF_COMPLETE
+        return settled if complete and len(best) < classes else best
+
+    def _name(self, groups: Array) -> Named:
+        known, labelled = np.full(groups.max() + 1, UNKNOWN), self._given != UNKNOWN
+        known[groups[labelled]] = self._given[labelled]
+        centres = group_means(self._target, groups)
+        return self._naming.one_to_one(Groups(centres, np.bincount(groups), known))
+
+    def _partition(self, groups: Array) -> Partition:
+        """Distinctness is a gap, times the share of the two classes' difference that it shows.
+
+        Shaft phase and drift split a recording too, but narrowly and in some other direction.
+        """
+        named = self._name(groups)
+        centres, labelled = named.groups.centres, named.groups.given != UNKNOWN
+        directions = self._directions[named.names].T
+        seen = _differences((centres - centres.mean(axis=0)) @ directions)
+        share = seen / nonzero(_differences(self._faded[named.names] @ directions))
+        distinctness = self._gaps.between(groups) * (np.maximum(share, 0) + _UNEXPECTED)
+        distinctness[np.ix_(labelled, labelled)] = np.inf
+        np.fill_diagonal(distinctness, np.inf)
+        return Partition(groups, distinctness)
 
 
-def merge(Z: Array, groups: Array, prototypes: Array) -> Array:
-    """Join clusters until the rest are far apart, differ as classes do and share few neighbours.
-
-    Shaft phase and drift split a recording into clusters too, but not along the class axes.
-    """
-    if groups.max() == 0:
-        return groups
-    gaps = squared_distances(prototypes, prototypes) + np.diag(np.full(len(prototypes), np.inf))
-    own_centres = class_means(Z, groups)[groups]
-    shrunk = contrast(own_centres, prototypes) ** 2
-    gap = max(float(np.median(gaps.min(axis=1))) * shrunk, 1e-12)
-    axes = class_axes(prototypes)
-    along_limit = _MERGE_ALONG + _MERGE_CHANCE * axes.shape[1] / Z.shape[1]
-    noise = np.sum((Z - own_centres) ** 2) / (len(Z) - groups.max() - 1) / gap
-    neighbours, _ = nearest(Z, _NEIGHBOURS)
-    while groups.max() > 0:
-        centres, sizes = class_means(Z, groups), np.bincount(groups)
-        apart = squared_distances(centres, centres) / gap
-        along = squared_distances(centres @ axes, centres @ axes) / gap
-        distance = np.maximum(apart - noise * (1 / sizes + 1 / sizes[:, None]), 0) / _MERGE_DISTANCE
-        class_like = along / np.sqrt(apart * along_limit + 1e-12)
-        score = np.sqrt(distance * class_like) - _link_shares(groups, neighbours) / _MERGE_LINKS
-        np.fill_diagonal(score, np.inf)
-        if score.min() > 1:
-            break
-        first, second = np.unravel_index(score.argmin(), score.shape)
-        groups = renumbered(np.where(groups == first, second, groups))
-    return groups
-
-
-def _link_shares(groups: Array, neighbours: Array) -> Array:
-    """For two groups, the share of the smaller one's neighbour links that join them."""
-    links = np.zeros((groups.max() + 1,) * 2)
-    np.add.at(links, (groups[:, None], groups[neighbours]), 1)
-    links += links.T
-    degree = links.sum(axis=1)
-    return links / np.minimum(degree, degree[:, None])
+def _differences(products: Array) -> Array:
+    """From the inner products of a with b, those of aᵢ − aⱼ with bᵢ − bⱼ."""
+    own = np.diag(products)
+    return own + own[:, None] - products - products.T

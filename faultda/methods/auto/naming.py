@@ -1,115 +1,150 @@
-"""Naming windows by the source's prototypes: one by one, or in groups that share a shift."""
+"""Naming the target's groups together, by how they differ from one another."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
-from faultda.core.numerics import Array, row_blocks, softmax
-from faultda.methods.auto.grouping import contrast
+from faultda.core.context import UNKNOWN
+from faultda.core.numerics import Array, nonzero, softmax, unit_rows
+from faultda.methods.auto.prototypes import (
+    CARRIED_OVER,
+    TEMPERATURE,
+    TOLERANCE,
+    Prototypes,
+    block_averager,
+    misfit_cost,
+    trust,
+)
+from faultda.methods.auto.whitening import Whitener
 
-#: One feature's squared misfit, in window variances, past which its cost grows slowly.
-_TOLERANCE = 0.3
-#: Weight of the source's log class shares; the share that counts at least; a lone window's part.
-_PRIOR = 0.04
-_LEAST_SHARE = 0.2
-_WINDOW_PRIOR = 0.25
-#: About what sampling noise adds to the cost of a prototype made from one window.
-_REFUND = 0.5
-#: The share of the differences between classes that a change of condition is expected to erase.
-_FADE = 0.3
-#: For each class used, when the target has as many groups as the source has classes.
-_REWARD = 0.4
-#: Turns a difference in cost into log odds.
-_TEMPERATURE = 0.02
-_RIVALS = 12
+#: The most that a group may pay for a name of its own, where that makes for a perfect match.
+_OWN_NAME = 4.0
+_BARRED = 1e3
 
 
-class Prototypes:
-    """Whitened class means, and the cost of a misfit to them."""
-
-    def __init__(self, means: Array, counts: Array, blocks: Array) -> None:
-        self.means = means
-        self._weights = 1 / (np.bincount(blocks)[blocks] * (blocks.max() + 1))
-        # Common classes win ties. A mean of under ten windows is noisy, and so looks far from
-        # everything: without a refund, lone faults would drift to the commonest class.
-        refund = _REFUND * np.maximum(1 / counts - 0.1, 0)
-        self.prior = -_PRIOR * np.log(np.maximum(counts / counts.max(), _LEAST_SHARE)) - refund
-
-    def cost(self, misfit: Array, tolerance: float = _TOLERANCE) -> Array:
-        """Heavy-tailed in each feature, so that a few moved tones cannot outvote the rest."""
-        return np.log1p(misfit**2 / tolerance) @ self._weights
-
-    def window_probabilities(self, Z: Array) -> Array:
-        # A lone window brings its own variance of 1 to every misfit.
-        costs = [
-            self.cost(Z[rows, None] - self.means, _TOLERANCE + 1)
-            for rows in row_blocks(len(Z), self.means.size, values=2**16)
-        ]
-        return softmax(-(np.vstack(costs) + _WINDOW_PRIOR * self.prior) / _TEMPERATURE)
+@dataclass(frozen=True)
+class Groups:
+    centres: Array
+    sizes: Array
+    #: The class of a group that holds labelled windows, and UNKNOWN for the others.
+    given: Array
 
 
-class GroupNaming:
-    """A search over namings of all groups at once, each judged after its own best common shift.
+@dataclass(frozen=True)
+class Named:
+    groups: Groups
+    names: Array
+    costs: Array  #: of shape (groups, classes), under this naming's shift and weights
+    total: float
+    #: The cosine between the groups' differences and their classes', in the best block.
+    agreement: float
 
-    Using more classes is rewarded, but steeply less when there are fewer groups than classes:
-    a target that looks complete is matched one to one, and a lone group gets no push at all.
+    def doubts(self) -> Array:
+        """For a window in each class's group, the probability of each class in truth."""
+        groups, classes = np.flatnonzero(self.names != UNKNOWN), self.costs.shape[1]
+        names, extra = self.names[groups], np.zeros((classes, classes))
+        dearer = self.costs[groups] - self.costs[groups, names, None]
+        np.add.at(extra, names, trust(self.groups.sizes[groups, None]) * dearer)
+        # To take a name from another group is to give it one's own. The chosen name wins ties.
+        swaps, doubts = np.maximum(extra + extra.T, 1e-6) * (1 - np.eye(classes)), np.eye(classes)
+        doubts[names] = softmax(-swaps[names] / TEMPERATURE)
+        return doubts
+
+
+class Naming:
+    """Compares the differences within the target with those between the source's classes.
+
+    A shift common to all classes drops out. Each block of features has a scale and a scatter of its
+    own, so one that carries over well counts for much, and one that does not for little.
     """
 
-    def __init__(self, prototypes: Prototypes, centres: Array, sizes: Array) -> None:
-        self._prototypes, self._centres, self._sizes = prototypes, centres, sizes
-        self._groups, self._classes = np.arange(len(centres)), len(prototypes.means)
-        coverage = min(1.0, len(centres) / self._classes)
-        self._middle = prototypes.means.mean(axis=0)
-        faded = prototypes.means - _FADE * coverage * (prototypes.means - self._middle)
-        self._misfit = centres[:, None] - faded * contrast(centres, prototypes.means)
-        self._trust = sizes / (sizes + 3)
-        self._reward = _REWARD * coverage**4 * self._trust
-        self._prior = np.outer(sizes / sizes.sum(), prototypes.prior)
-        self._scored: dict[tuple[int, ...], float] = {}
+    def __init__(
+        self, prototypes: Prototypes, means: Array, whiten: Whitener, blocks: Array
+    ) -> None:
+        self._prototypes, self._whiten, self._blocks = prototypes, whiten, blocks
+        self._means, self._average = whiten(means - means.mean(axis=0)), block_averager(blocks)
 
-    def probabilities(self) -> Array:
-        """Of shape (groups, classes)."""
-        # Start from no shift, from all classes being present, and from each name for the largest.
-        pull = self._trust.sum() / (self._trust.sum() + 1)
-        centroid = self._trust @ self._centres / self._trust.sum()
-        starts = [0 * centroid, centroid - self._middle, *self._misfit[self._sizes.argmax()]]
-        for shift in pull * np.array(starts):
-            while self._score(names := self._names_for(shift)):
-                shift = self._shift_for(names)
+    def first_guess(self, centred: Array) -> Array:
+        """For each window, the class that lies in the same direction from the middle."""
+        white, votes = self._whiten(centred), np.zeros((len(centred), len(self._means)))
+        for columns in self._average.T > 0:
+            cosines = unit_rows(white[:, columns]) @ unit_rows(self._means[:, columns]).T
+            # A block in which the target resembles no class has little say.
+            votes += cosines * cosines.max(axis=1).mean()
+        return votes.argmax(axis=1)
 
-        # The rivals of the best naming, one group renamed or two names swapped, give the odds.
-        best = np.array(min(self._scored, key=self._scored.__getitem__))
-        for group, costs in enumerate(self._costs(self._shift_for(best))):
-            for name in np.argsort(costs)[:_RIVALS]:
-                for others in (best, np.where(best == name, best[group], best)):
-                    self._score(np.where(self._groups == group, name, others))
-        lowest = np.full(self._prior.shape, np.inf)
-        for naming, cost in self._scored.items():
-            np.minimum.at(lowest, (self._groups, np.array(naming)), cost)
-        return softmax(-lowest / _TEMPERATURE)
+    def one_to_one(self, groups: Groups) -> Named:
+        """A different class for each group. Where the classes run out, the rest are UNKNOWN."""
+        return self._search(groups, reward=None)
 
-    def _shift_for(self, names: Array) -> Array:
-        return self._trust @ self._misfit[self._groups, names] / (self._trust.sum() + 1)
+    def reconsidered(self, named: Named) -> Named:
+        """The same groups, free to share a class, as one fault's bearings or loads should.
 
-    def _costs(self, shift: Array) -> Array:
-        return self._trust[:, None] * self._prototypes.cost(self._misfit - shift) + self._prior
+        They keep their own names the more readily, the more these look like a complete match.
+        """
+        coverage = len(named.names) / len(self._means)
+        if coverage > 1:
+            return named
+        return self._search(named.groups, _OWN_NAME * (coverage * max(named.agreement, 0)) ** 2)
 
-    def _names_for(self, shift: Array) -> Array:
-        from scipy.optimize import linear_sum_assignment
+    def _search(self, groups: Groups, reward: float | None) -> Named:
+        """From each start, names and the shift and weights that they imply improve in turn."""
+        weights, given = trust(groups.sizes).astype(np.float32), groups.given[:, None]
+        white = self._whiten(groups.centres - weights @ groups.centres / weights.sum())
+        # Where the groups lie still matters: it is all that there is to name a lone group by.
+        unmoved = self._prototypes.costs(groups.centres)
+        barred = _BARRED * ((given != UNKNOWN) & (given != np.arange(len(self._means))))
+        tried: dict[bytes, Named] = {}
+        for costs in (unmoved, *self._starts(white, groups.sizes.argmax())):
+            while (
+                key := (names := _assigned(costs + barred, weights, reward)).tobytes()
+            ) not in tried:
+                tried[key] = self._judged(groups, names, white, unmoved + barred)
+                costs = tried[key].costs
+        bonus = (reward or 0) / len(white)
+        return min(tried.values(), key=lambda named: named.total - bonus * len(set(named.names)))
 
-        costs = self._costs(shift)
+    def _starts(self, white: Array, largest: np.intp) -> list[Array]:
+        """Costs if the middle has stayed put, and under each name for the largest group."""
+        means = CARRIED_OVER * self._means
+        shifts = [0] if len(white) == len(means) else [0, *(white[largest] - means)]
+        return [self._costs(white - shift, means).mean(axis=2) for shift in shifts]
+
+    def _judged(self, groups: Groups, names: Array, white: Array, unmoved: Array) -> Named:
+        rows = np.flatnonzero(names != UNKNOWN)
+        named, weights = names[rows], trust(groups.sizes[rows]).astype(np.float32)
+        weights /= weights.sum()
+        white, means = white - weights @ white[rows], self._means - weights @ self._means[named]
+        seen, shared, expected = (
+            weights @ product @ self._average
+            for product in (white[rows] ** 2, white[rows] * means[named], means[named] ** 2)
+        )
+        scales = np.maximum(shared / nonzero(expected), CARRIED_OVER / 2)
+        by_block = self._costs(white, means * scales[self._blocks])
+        scatter = weights @ by_block[rows, named] + TOLERANCE
+        return Named(
+            groups,
+            names,
+            costs=(by_block / scatter).mean(axis=2) + unmoved,
+            total=np.log(scatter).mean() + weights @ unmoved[rows, named],
+            agreement=np.max(shared / nonzero(np.sqrt(seen) * np.sqrt(expected))),
+        )
+
+    def _costs(self, white: Array, means: Array) -> Array:
+        """Of shape (groups, classes, blocks)."""
+        return misfit_cost(white[:, None] - means) @ self._average
+
+
+def _assigned(costs: Array, weights: Array, reward: float | None) -> Array:
+    """The cheapest names, less `reward` for each class used. With None, all must differ."""
+    from scipy.optimize import linear_sum_assignment
+
+    if reward is None:
+        names, gains = np.full(len(costs), UNKNOWN), costs - costs.mean(axis=1, keepdims=True)
+    else:
         names = costs.argmin(axis=1)
-        gain = np.minimum(costs - costs.min(axis=1, keepdims=True) - self._reward[:, None], 0)
-        groups, matched = linear_sum_assignment(gain)
-        worthwhile = gain[groups, matched] < 0
-        names[groups[worthwhile]] = matched[worthwhile]
-        return names
-
-    def _score(self, names: Array) -> bool:
-        """Record a naming's total cost; False if it was known already."""
-        if (key := tuple(names.tolist())) in self._scored:
-            return False
-        shift, cost = self._shift_for(names), self._prototypes.cost
-        earned = np.zeros(self._classes)
-        np.maximum.at(earned, names, self._reward)
-        misfit = self._trust @ cost(self._misfit[self._groups, names] - shift) + cost(shift)
-        self._scored[key] = float(misfit + self._prior[self._groups, names].sum() - earned.sum())
-        return True
+        gains = np.minimum(costs - costs.min(axis=1, keepdims=True) - reward, 0)
+    groups, matched = linear_sum_assignment(gains * weights[:, None])
+    taken = (gains[groups, matched] < 0) | (reward is None)
+    names[groups[taken]] = matched[taken]
+    return names

@@ -1,0 +1,56 @@
+"""The two ways in which a fitted `auto` names windows, and with `reject` declines to."""
+
+import numpy as np
+
+from faultda.core.context import UNKNOWN
+from faultda.core.numerics import Array, softmax
+from faultda.methods.auto.grouping import Grouping
+from faultda.methods.auto.prototypes import BELIEVED, TEMPERATURE, Prototypes, cost_ratios
+from faultda.methods.auto.unknown import believed_names
+
+#: A window is in no group once it is twice as far from the centre as the median window is.
+_STRAY_SQUARED = 4
+
+
+class ByWindows:
+    """Each window by itself, from the source alone."""
+
+    shift = 0
+
+    def __init__(self, source: Array, prototypes: Prototypes, reject: bool) -> None:
+        self._prototypes = prototypes
+        #: What a window's own noise costs it, even in the right class.
+        self._least_cost = np.median(self._costs(source).min(axis=1)) if reject else 0
+
+    def probabilities(self, X: Array) -> Array:
+        return softmax(-self._costs(X) / TEMPERATURE)
+
+    def is_known(self, X: Array) -> Array:
+        costs = np.maximum(self._costs(X) - self._least_cost, 0)
+        return cost_ratios(costs, costs.argmin(axis=1)) <= BELIEVED
+
+    def _costs(self, X: Array) -> Array:
+        return self._prototypes.costs(X, variance=1)
+
+
+class ByGroups:
+    """Each window as the group of the target that it falls in."""
+
+    def __init__(self, grouping: Grouping, prototypes: Prototypes, reject: bool) -> None:
+        groups, named = grouping.named_groups(expect_unknown=reject)
+        names = believed_names(named, prototypes) if reject else named.names
+        self._doubts, self._classes = named.doubts(), len(prototypes.means)
+        unknown = names == UNKNOWN
+        numbers = np.where(unknown, self._classes + np.cumsum(unknown) - 1, names)
+        self._mixture = grouping.settle(numbers[groups])
+        offsets = prototypes.whiten(named.groups.centres) - prototypes.means[named.names]
+        self.shift = offsets[named.names != UNKNOWN].mean(axis=0)
+
+    def probabilities(self, X: Array) -> Array:
+        log_odds = self._mixture.log_odds(X)[:, : self._classes]
+        return softmax(log_odds.astype(np.float64)) @ self._doubts
+
+    def is_known(self, X: Array) -> Array:
+        groups = self._mixture.log_odds(X).argmax(axis=1)
+        near = self._mixture.squared_distances(X, groups) <= _STRAY_SQUARED * self._mixture.usual
+        return near & (groups < self._classes)

@@ -1,0 +1,75 @@
+"""Letting the target's windows settle into one group for each class."""
+
+import numpy as np
+
+from faultda.core.context import UNKNOWN
+from faultda.core.numerics import Array, nonzero, one_hot, softmax
+from faultda.methods.auto.prototypes import CARRIED_OVER, FEW_WINDOWS, trust
+from faultda.methods.auto.whitening import Precision
+
+#: Features overlap, and so overstate their evidence; this share of a squared distance is log odds.
+_EVIDENCE = 0.15
+#: How often the centres move before the covariance is estimated again.
+_STEPS = 4
+
+
+class Mixture:
+    """Gaussian groups with one covariance, which the source's `residuals` help to estimate.
+
+    Each centre is drawn towards its class's source mean, moved by the shift common to all. A class
+    that the target lacks therefore keeps a place, and can claim a single window. Groups numbered
+    past the last class are free of the source.
+    """
+
+    def __init__(
+        self, X: Array, groups: Array, given: Array, means: Array, residuals: Array, blocks: Array
+    ) -> None:
+        """Start the windows `X` in `groups`. Those whose class is `given` stay in its group."""
+        self._middle, self._means = X.mean(axis=0), CARRIED_OVER * (means - means.mean(axis=0))
+        X, labelled = X - self._middle, given != UNKNOWN
+        groups = np.where(labelled, given, groups)
+        members = start = one_hot(groups, max(groups.max() + 1, len(means))).astype(X.dtype)
+        own_centres = (members.T @ X / nonzero(members.sum(axis=0))[:, None])[groups]
+        self.precision = Precision(np.vstack([residuals, X - own_centres]), blocks)
+        self.weighted = self.precision(X)
+        lengths = np.vecdot(X, self.weighted)
+        self._noise = lengths.mean()
+        for _ in range(_STEPS):
+            self._place_centres(X, members)
+            # Each window is judged as if left out, or a group would keep whatever it was given.
+            others = self._sizes - members
+            distances = lengths[:, None] + self._nearness(X)
+            distances *= ((self._sizes + FEW_WINDOWS) / (others + FEW_WINDOWS)) ** 2
+            members = softmax(self._log_odds(distances, others))
+            members[members < 1e-9] = 0  # tiny numbers slow the products down
+            members[labelled] = start[labelled]
+        self._place_centres(X, members)
+        self.groups = members.argmax(axis=1)
+        #: The median squared distance from a window to its centre.
+        self.usual = np.median(distances.min(axis=1))
+
+    def log_odds(self, X: Array) -> Array:
+        """Of shape (n, groups)."""
+        return self._log_odds(self._nearness(X - self._middle), self._sizes)
+
+    def squared_distances(self, X: Array, groups: Array) -> Array:
+        """From each window to the centre of its group."""
+        offsets = X - self._middle - self._centres[groups]
+        return np.vecdot(offsets, self.precision(offsets))
+
+    def _place_centres(self, X: Array, members: Array) -> None:
+        self._sizes, sums, classes = members.sum(axis=0), members.T @ X, len(self._means)
+        expected = sums / nonzero(self._sizes)[:, None]
+        weights = trust(self._sizes[:classes])
+        shift = weights @ (expected[:classes] - self._means) / nonzero(weights.sum())
+        expected[:classes] = self._means + shift
+        self._centres = (sums + FEW_WINDOWS * expected) / (self._sizes + FEW_WINDOWS)[:, None]
+        self._directions = self.precision(self._centres)
+
+    def _nearness(self, X: Array) -> Array:
+        """Squared distances to the centres, less each window's own squared length."""
+        return np.vecdot(self._centres, self._directions) - 2 * X @ self._directions.T
+
+    def _log_odds(self, distances: Array, sizes: Array) -> Array:
+        # The centre of a small group is noisy, which makes it look far from every window.
+        return _EVIDENCE * (self._noise * sizes / (sizes + FEW_WINDOWS) ** 2 - distances)
