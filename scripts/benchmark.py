@@ -1,7 +1,10 @@
 """Time faultda beside its peers, and at ten times the usual size. Run it on a quiet machine.
 
-pip install "skada==0.6.*" torch     # the peers; faultda itself needs neither
-python scripts/benchmark.py [peers] [commands] [scale] [largest]
+pip install "skada==0.6.*" torch predictive-maintenance-mcp==0.13.0    # the peers
+pip install --no-deps openconmo==0.0.6
+python scripts/benchmark.py [SECTION...]
+
+The sections are peers, commands, diagnosis, bearing, reading, deep, scale and largest.
 """
 
 import os
@@ -12,7 +15,7 @@ from pathlib import Path
 
 from tabulate import tabulate
 
-SECTIONS = ("peers", "commands", "scale", "largest")
+SECTIONS = ("peers", "commands", "diagnosis", "bearing", "reading", "deep", "scale", "largest")
 
 
 def main():

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
+from faultda.core.files import written_whole
 from faultda.report.figures.style import render
 
 
@@ -25,10 +26,6 @@ def write_figures(
 
 
 def write_whole(path: Path, content: bytes) -> Path:
-    """A failed write leaves the earlier file as it was."""
-    partial = path.with_name(f".{path.name}.part")
-    try:
+    with written_whole(path) as partial:
         partial.write_bytes(content)
-        return partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    return path
