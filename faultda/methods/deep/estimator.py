@@ -35,7 +35,7 @@ class CNN(Method):
 
     takes: ClassVar[str] = "windows"
 
-    # The defaults were chosen together for all adaptations, on five tasks among CWRU's loads.
+    # The defaults were chosen together for all adaptations, on six tasks among CWRU's loads.
     adaptation: Annotated[AdaptationName, Field(description="How it adapts.")] = "none"
     backbone: Annotated[
         Any, Field(description="small, wdcnn or udtl; in Python also your own torch.nn.Module.")
