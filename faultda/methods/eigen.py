@@ -31,7 +31,7 @@ def top_eigenvectors(symmetric: Array, count: int, *, steep: bool = True) -> tup
         )
         start = np.random.default_rng(0).standard_normal(size)
         values, vectors = eigsh(
-            operator, count, which="LA", v0=start, ncv=2 * count + 20, tol=100 * eps
+            operator, count, which="LA", v0=start, ncv=max(2 * count, 40), tol=100 * eps
         )
     else:
         wanted = (max(size - count, 0), size - 1)
@@ -45,14 +45,14 @@ def top_eigenvectors(symmetric: Array, count: int, *, steep: bool = True) -> tup
 def lifted_cholesky(gram: Array) -> tuple[Array, Array]:
     """The lower factor, and what was added to the diagonal to let a singular matrix through.
 
-    The lift is relative, so it suits features of any scale. Overwrites `gram`.
+    The lift is relative, so it suits features of any scale. Overwrites the lower triangle.
     """
     diagonal = gram.diagonal()
     # Single precision can afford little, and where that fails double precision takes over.
     share = 64 * len(gram) * np.finfo(float).eps + 32 * np.finfo(gram.dtype).eps
     lift = share * diagonal + 1e-30 * diagonal.max()
     gram.flat[:: len(gram) + 1] += lift
-    return cholesky(gram.T, lower=True, overwrite_a=True, check_finite=False), lift
+    return cholesky(gram, lower=True, overwrite_a=True, check_finite=False), lift
 
 
 def congruent(symmetric: Array, root: Array) -> Array:

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.linalg import LinAlgError
-from scipy.linalg import solve_triangular
+from scipy.linalg import get_blas_funcs, solve_triangular
 from scipy.sparse.linalg import ArpackError
 
 from faultda.core.numerics import Array
@@ -70,9 +70,10 @@ def _reweighted(
     factor: KernelFactor, count: int, ridge: float, rounds: int, penalty: Array | None
 ) -> Solution:
     source_gram, target_gram = factor.grams
-    weights = np.ones((factor.n_source, 1), factor.Y.dtype)
+    add_gram = get_blas_funcs("syrk", (target_gram,))
+    gram, weights = (source_gram + target_gram).T, np.ones((factor.n_source, 1), factor.Y.dtype)
     for rounds_left in reversed(range(rounds)):
-        root, lift = lifted_cholesky(source_gram + target_gram)
+        root, lift = lifted_cholesky(gram)
         top = congruent(factor.total_scatter, root)
         reduced = None if penalty is None else congruent(penalty, root)
         values, u = leading_directions(top, factor.mean_gap @ root, reduced, ridge, count)
@@ -82,7 +83,7 @@ def _reweighted(
         if rounds_left:
             weights = 2 * np.linalg.norm(source_rows, axis=1, keepdims=True)
             weighted = factor.source * np.sqrt(weights)
-            source_gram = weighted.T @ weighted
+            gram = add_gram(1.0, weighted.T, beta=1.0, c=target_gram.T, lower=True)
     lengths = np.linalg.norm(np.vstack([source_rows, factor.target @ z]), axis=0)
     from_lift = (lift @ z**2 / np.sum(u**2, axis=0)).max(initial=0)
     from_spread = np.finfo(root.dtype).eps * (values[:1] / values[-1:]).max(initial=0)
