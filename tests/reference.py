@@ -56,9 +56,9 @@ def mrmi(
     for _ in range(rounds):
         wanted = (n - components, n - 1)
         values, A = linalg.eigh(right, left + ridge * np.diag(G), subset_by_index=wanted)
-        A = (A / np.sqrt(values))[:, ::-1]
+        A = (A / (np.linalg.norm(A, axis=0) if unit else np.sqrt(values)))[:, ::-1]
         G[:ns] = 1 / np.maximum(2 * np.linalg.norm(A[:ns], axis=1), 1e-300)
-    return K @ (A / np.linalg.norm(A, axis=0) if unit else A)
+    return K @ A
 
 
 def scaled_domain(Z, each_window=True):

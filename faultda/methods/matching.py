@@ -10,8 +10,9 @@ from faultda.core.pair import DomainPair
 from faultda.methods.adapter import Adapter, Embed, Scaling
 from faultda.methods.base import Components, Ridge
 from faultda.methods.classifiers import fit_softmax
+from faultda.methods.eigen import with_fixed_signs
 from faultda.methods.kernels import KernelFactor, Kernelised, shared_factor
-from faultda.methods.solver import Solution
+from faultda.methods.solver import Problem, solve
 
 
 @dataclass(kw_only=True, eq=False)
@@ -26,12 +27,15 @@ class Matching(Kernelised, Adapter):
     components: Components = 10
     ridge: Ridge = 1.0
 
-    def _solve(self, pair: DomainPair, factor: KernelFactor) -> Solution:
-        raise NotImplementedError
+    def _problem(self, pair: DomainPair) -> Problem:
+        return Problem(self.components, self.ridge, self.directions == "unit")
+
+    def _solve(self, factor: KernelFactor, pair: DomainPair) -> Array:
+        return solve(factor, self._problem(pair))
 
     def _adapt(self, pair: DomainPair) -> Embed:
         factor = shared_factor(pair, self.kernel)
-        return factor.projection(self._solve(pair, factor).directions(self.directions == "unit"))
+        return factor.projection(with_fixed_signs(self._solve(factor, pair).astype(float)))
 
     def _fit_classifier(self, embedded: Array, codes: Array) -> Any:
         if self.classifier != "softmax":

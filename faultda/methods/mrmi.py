@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Annotated, Literal
 
@@ -13,7 +13,7 @@ from faultda.methods.graph import manifold_scatter
 from faultda.methods.kernels import KernelFactor, require_square_matrices
 from faultda.methods.matching import Matching
 from faultda.methods.mrmi_printed import solve_as_printed
-from faultda.methods.solver import Solution, solve
+from faultda.methods.solver import Problem
 
 
 @dataclass(kw_only=True, eq=False)
@@ -40,13 +40,14 @@ class MRMI(Matching):
             work = f"the printed equation on {windows:,} windows"
             require_square_matrices(windows, work, "Use discrepancy: bounded, or fewer windows.")
 
-    def _solve(self, pair: DomainPair, factor: KernelFactor) -> Solution:
+    def _problem(self, pair: DomainPair) -> Problem:
         penalty = partial(self._penalty, pair)
+        return replace(super()._problem(pair), rounds=self.rounds, penalty=penalty)
+
+    def _solve(self, factor: KernelFactor, pair: DomainPair) -> Array:
         if self.discrepancy == "printed":
-            return solve_as_printed(
-                pair, self.kernel, self.components, self.ridge, penalty(factor), self.rounds
-            )
-        return solve(factor, self.components, self.ridge, self.rounds, penalty)
+            return solve_as_printed(pair, self.kernel, self._problem(pair))
+        return super()._solve(factor, pair)
 
     def _penalty(self, pair: DomainPair, factor: KernelFactor) -> Array | None:
         terms = []

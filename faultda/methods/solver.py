@@ -19,7 +19,7 @@ from scipy.linalg import get_blas_funcs, solve_triangular
 from scipy.sparse.linalg import ArpackError
 
 from faultda.core.numerics import Array
-from faultda.methods.eigen import congruent, leading_directions, lifted_cholesky, with_fixed_signs
+from faultda.methods.eigen import congruent, leading_directions, lifted_cholesky
 from faultda.methods.kernels import KernelFactor
 
 #: Below this rank a solve takes milliseconds in either precision.
@@ -29,62 +29,48 @@ _MOST_DOUBT = 0.01
 
 
 @dataclass(frozen=True)
-class Solution:
-    #: (r, k) directions W, scaled so that the embedding YW has unit scatter.
-    whitened: Array
-    #: The length of each column of the A that gives them.
-    lengths: Array
-    #: About what share of an eigenvalue is rounding, at worst.
-    doubt: float = 0.0
+class Problem:
+    """C is the factor's total scatter, and P its mean gap plus what `penalty` makes of it."""
 
-    def directions(self, unit: bool) -> Array:
-        """W, whitened or for columns of A at unit length (MRMI's equation 8)."""
-        W = self.whitened / self.lengths if unit else self.whitened
-        return with_fixed_signs(W.astype(np.float64))
+    components: int
+    ridge: float
+    #: Columns of A at unit length (MRMI's equation 8), or else an embedding of unit scatter.
+    unit: bool
+    #: G starts as I, and each further round reweights its source rows (equation 24).
+    rounds: int = 1
+    penalty: Callable[[KernelFactor], Array | None] = lambda _: None
 
 
-def solve(
-    factor: KernelFactor,
-    components: int,
-    ridge: float,
-    rounds: int = 1,
-    penalty: Callable[[KernelFactor], Array | None] = lambda _: None,
-) -> Solution:
-    """The directions with the largest η, in single precision wherever that resolves them.
-
-    C is the total scatter, and P the mean gap plus what `penalty` makes of the factor. G starts
-    as I, and each further round reweights its source rows (MRMI's equation 24).
-    """
-    rank = factor.Y.shape[1]
+def solve(factor: KernelFactor, problem: Problem) -> Array:
+    """The (r, k) directions W with the largest η, in single precision where that resolves them."""
+    rank, count = factor.Y.shape[1], problem.components
     # The reduced matrices hold fourth powers of the features, which must stay in range.
-    if rank >= max(_LEAST_RANK_FOR_SINGLE, components + 1) and 1e-3 < factor.mean_square < 1e3:
+    if rank >= max(_LEAST_RANK_FOR_SINGLE, count + 1) and 1e-3 < factor.mean_square < 1e3:
         with suppress(LinAlgError, ArpackError):
-            quick = _reweighted(factor.single, components, ridge, rounds, penalty(factor.single))
-            if len(quick.lengths) == components and quick.doubt < _MOST_DOUBT:
-                return quick
-    count = min(components, factor.scatter_rank)
-    return _reweighted(factor, count, ridge, rounds, penalty(factor))
+            directions, doubt = _reweighted(factor.single, problem, count)
+            if directions.shape[1] == count and doubt < _MOST_DOUBT:
+                return directions
+    return _reweighted(factor, problem, min(count, factor.scatter_rank))[0]
 
 
-def _reweighted(
-    factor: KernelFactor, count: int, ridge: float, rounds: int, penalty: Array | None
-) -> Solution:
-    source_gram, target_gram = factor.grams
+def _reweighted(factor: KernelFactor, problem: Problem, count: int) -> tuple[Array, float]:
+    """The directions, and about what share of an eigenvalue is rounding, at worst."""
+    penalty, (source_gram, target_gram) = problem.penalty(factor), factor.grams
     add_gram = get_blas_funcs("syrk", (target_gram,))
     gram, weights = (source_gram + target_gram).T, np.ones((factor.n_source, 1), factor.Y.dtype)
-    for rounds_left in reversed(range(rounds)):
+    for rounds_left in reversed(range(problem.rounds)):
         root, lift = lifted_cholesky(gram)
-        top = congruent(factor.total_scatter, root)
+        top, gap = congruent(factor.total_scatter, root), factor.mean_gap @ root
         reduced = None if penalty is None else congruent(penalty, root)
-        values, u = leading_directions(top, factor.mean_gap @ root, reduced, ridge, count)
-        u /= np.sqrt(values)
+        values, u = leading_directions(top, gap, reduced, problem.ridge, count)
         z = solve_triangular(root, u, lower=True, trans="T", check_finite=False)
-        source_rows = weights * (factor.source @ z)
+        A = factor.Y @ z
+        A[: factor.n_source] *= weights
+        lengths = np.sqrt(np.einsum("ij,ij->j", A, A) if problem.unit else values)
         if rounds_left:
-            weights = 2 * np.linalg.norm(source_rows, axis=1, keepdims=True)
+            weights = 2 * np.linalg.norm(A[: factor.n_source] / lengths, axis=1, keepdims=True)
             weighted = factor.source * np.sqrt(weights)
             gram = add_gram(1.0, weighted.T, beta=1.0, c=target_gram.T, lower=True)
-    lengths = np.linalg.norm(np.vstack([source_rows, factor.target @ z]), axis=0)
     from_lift = (lift @ z**2 / np.sum(u**2, axis=0)).max(initial=0)
     from_spread = np.finfo(root.dtype).eps * (values[:1] / values[-1:]).max(initial=0)
-    return Solution(root @ u, lengths, max(from_lift, from_spread))
+    return root @ (u / lengths), max(from_lift, from_spread)

@@ -1,10 +1,9 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from faultda.core.pair import DomainPair
 from faultda.methods.base import Rounds
-from faultda.methods.kernels import KernelFactor
 from faultda.methods.matching import Matching
-from faultda.methods.solver import Solution, solve
+from faultda.methods.solver import Problem
 
 
 @dataclass(kw_only=True, eq=False)
@@ -13,5 +12,5 @@ class TJM(Matching):
 
     rounds: Rounds = 5
 
-    def _solve(self, pair: DomainPair, factor: KernelFactor) -> Solution:
-        return solve(factor, self.components, self.ridge, self.rounds)
+    def _problem(self, pair: DomainPair) -> Problem:
+        return replace(super()._problem(pair), rounds=self.rounds)

@@ -15,7 +15,7 @@ from faultda.methods import ARTL, DAFD, GFK, MRMI, TCA, TCAPLMS, TJM
 from faultda.methods.eigen import top_eigenvectors
 from faultda.methods.kernels import factor_kernel
 from faultda.methods.neighbours import nearest, nearest_by_cosine
-from faultda.methods.solver import solve
+from faultda.methods.solver import Problem, solve
 
 
 def spectra(windows=400, features=260, rank=None, seed=0):
@@ -28,8 +28,8 @@ def spectra(windows=400, features=260, rank=None, seed=0):
     return unit_rows(X), labels[: windows // 2]
 
 
-def precision(X, components=10):
-    return solve(factor_kernel(X, len(X) // 2, "linear"), components, 1.0, 3).whitened.dtype
+def precision(X):
+    return solve(factor_kernel(X, len(X) // 2, "linear"), Problem(10, 1.0, True, 3)).dtype
 
 
 @settings(max_examples=6)
