@@ -99,20 +99,22 @@ def find_verdicts(
     inputs.require_positive({"pulses a revolution": pulses_per_rev, "number of jobs": jobs})
     orders = inputs.orders_of(bearing, fault_orders)
     files = [files] if isinstance(files, str | Path) else list(files)
-    recordings = inputs.new_recordings(files, test, inputs.Stated(rate_hz, rpm, unit, dtype))
+    given = inputs.Stated(rate_hz, rpm, unit, dtype)
+    recordings = inputs.new_recordings(files, test, given)
     if pulses is not None and (tacho is not None or len(recordings) > 1):
         raise InputError("pulse times belong to one recording; for several, use --tacho alone.")
     if train is not None and model is not None:
         raise InputError("give either a model or recordings to train on, not both.")
     if _names(healthy) and not isinstance(train, str | Path):
         raise InputError("--healthy names a training label; give it to `faultda train`.")
-    if report and not Path(report).absolute().parent.is_dir():
-        raise InputError(f"the folder of the report {report} does not exist.")
+    if report:
+        _check_report(Path(report))
 
     channels = _names(channel)
     machine: MachineModel | None
     if isinstance(train, str | Path):
-        stated = inputs.Stated(dtype=dtype)
+        # A manifest speaks for its own recordings, and a folder cannot.
+        stated = given if Path(train).is_dir() else inputs.Stated(dtype=dtype)
         machine = _trained(train, _names(healthy), orders, channels, stated, data_dir, notify)
     else:
         machine = load_model(model) if isinstance(model, str | Path) else model or train
@@ -173,6 +175,14 @@ def _trained(
     orders = orders or (dict(bearings.pop()) if len(bearings) == 1 else {})
     with threadpool_limits(1):
         return learn(signals, catalog.healthy, orders, channels, notify)
+
+
+def _check_report(page: Path) -> None:
+    if not page.absolute().parent.is_dir():
+        raise InputError(f"the folder of the report {page} does not exist.")
+    # `--report *.npy` would otherwise overwrite the first recording.
+    if page.exists() and page.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"{page} exists and is no HTML page. Give the report another name.")
 
 
 def _check_needs(examiner: Examiner, recordings: Sequence[Recording], notify: Notify) -> None:

@@ -1,19 +1,25 @@
 """One recording before the training recordings: the facts that its verdict rests on."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from faultda.core.numerics import Array
+from faultda.diagnosis.departure import Departure
 from faultda.diagnosis.familiarity import lost_its_tones, resemblances
 from faultda.diagnosis.health import Health, health_of
-from faultda.diagnosis.references import Match, References
+from faultda.diagnosis.references import Match, References, matched
 from faultda.diagnosis.views import Views
 
 #: A floor this far under every training recording's is a machine at rest.
 _IDLE_DB = 20.0
+#: Shares of the healthy limits, and the log odds against a fault that they rule out.
+_WELL_WITHIN, _FAR_PAST, _RULED_OUT = 0.5, 1.2, 6.0
+_NEAR_SPEED = 10  # cells, or 5%
+#: Distances: low tones within 2 dB of each other, and envelope lines that correlate by 0.85.
+_SAME_TONES, _SAME_LINES = np.log1p(2**2), 0.15
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +43,41 @@ class Case:
         if not len(places):
             return None
         return health_of(self.new, self._known, self.match, places, self.slack_db)
+
+    def without_ruled_out(self) -> "Case":
+        """Well within the healthy limits, it is none of the faults that lie far past them."""
+        if not self.health or self.health.strain > _WELL_WITHIN:
+            return self
+        handicaps, codes = np.zeros(len(self.match.costs)), self.references.codes
+        for label, at, share in zip(
+            self.ranking, self.match.nearest, self.match.shares, strict=True
+        ):
+            if label not in self.healthy and share > 0.01 and self._strain_of(at) > _FAR_PAST:
+                handicaps[codes == codes[at]] = _RULED_OUT
+        if not handicaps.any():
+            return self
+        return replace(self, match=matched(self.match.comparison, codes, handicaps=handicaps))
+
+    @cached_property
+    def fits_nearest(self) -> bool:
+        """Whether it has the tones and lines of the nearest recording, at about its speed, and
+        exceeds it by no more than the healthy limits."""
+        comparison, at = self.match.comparison, self.match.nearest[0]
+        distances, departure = (
+            comparison.distances,
+            Departure(self.new, self._known, comparison, at),
+        )
+        alike = distances.tones[at] < _SAME_TONES and distances.lines[at] < _SAME_LINES
+        near = abs(departure.shift) <= _NEAR_SPEED
+        return bool(alike and near and Health(departure, self.slack_db).strain <= 1)
+
+    def _strain_of(self, at: int) -> float:
+        key, strains = (len(self.new.grid.tones), int(at)), self.references.strains
+        if key not in strains:
+            one = Views(self._known.profile.take(at), self.new.grid)
+            health = replace(self, new=one, match=self.references.match(one)).health
+            strains[key] = health.strain if health else 0
+        return strains[key]
 
     def resembles(self, share: float = 1.0) -> bool:
         """Whether it has this share of the resemblance that shows the same machine."""

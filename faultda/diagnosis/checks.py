@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 import numpy as np
-from scipy.ndimage import binary_dilation, binary_opening, median_filter
+from scipy.ndimage import binary_dilation, binary_opening
 
 from faultda.core.numerics import Array
 from faultda.data.signals import Signal
@@ -16,6 +16,10 @@ _BLOCK_SECONDS, _BLOCK_TURNS = 0.05, 1.5
 #: The machine is idle where three blocks or more lie this far under its running level. No steady
 #: recording of CWRU, SQI-MFS, IMS or the spur gears has such a stretch.
 _IDLE_DB, _IDLE_BLOCKS = 15.0, 3
+#: A knock's sharpest step is this many times that of every block but so many.
+_KNOCK, _KNOCK_BLOCKS = 3.0, 3
+#: So many equal samples in a row are no vibration.
+_FROZEN = 32
 #: Gaussian noise cut off at 2.9 standard deviations loses this share to either side.
 _CLIPPED = 0.002
 
@@ -47,27 +51,50 @@ def clipped_share(samples: Array) -> float:
 
 
 def running_spans(signal: Signal, rpm: float | None) -> list[slice]:
-    """The unbroken stretches in which the machine runs."""
-    length = signal.samples.shape[1]
+    """The unbroken stretches in which the machine runs undisturbed."""
+    channels, length = signal.samples.shape
     seconds = max(_BLOCK_SECONDS, _BLOCK_TURNS * 60 / rpm) if rpm else 2 * _BLOCK_SECONDS
-    block = max(int(seconds * signal.rate_hz), 16)
-    running = np.ones(length // block, bool)
-    if len(running) > _IDLE_BLOCKS:
-        blocks = signal.samples[:, : len(running) * block].reshape(-1, len(running), block)
-        power = blocks.var(axis=2, dtype=np.float64)
-        # The median keeps one knock from counting as the running level.
-        loud = median_filter(power, (1, 3), mode="mirror").max(axis=1, keepdims=True)
-        quiet = (power <= loud * 10 ** (-_IDLE_DB / 10)).any(axis=0)
-        if quiet.any():
-            # The block beside an idle one is partly idle.
-            running = ~binary_dilation(binary_opening(quiet, np.ones(_IDLE_BLOCKS)))
-    changes = block * (1 + np.flatnonzero(np.diff(running)))
-    edges = np.unique(np.r_[0, changes, signal.breaks, length].astype(int)).tolist()
-    return [
-        slice(start, stop)
-        for start, stop in pairwise(edges)
-        if not len(running) or running[min(start // block, len(running) - 1)]
-    ]
+    block = max(int(seconds * signal.rate_hz), 2 * _FROZEN)
+    count = length // block
+    good = np.ones(count + 1, bool)
+    if count > _IDLE_BLOCKS:
+        blocks = signal.samples[:, : count * block].reshape(channels, count, block)
+        good[:-1] = ~(_idle(blocks) | _knocked(blocks) | _frozen(blocks))
+        good[-1] = good[-2]
+    edges = sorted(
+        {0, *(block * (1 + np.flatnonzero(np.diff(good)))).tolist(), *signal.breaks, length}
+    )
+    return [slice(start, stop) for start, stop in pairwise(edges) if good[start // block]]
+
+
+def _idle(blocks: Array) -> Array:
+    power = blocks.var(axis=2, dtype=np.float64)
+    # What three blocks in a row reach, so that a knock does not count as the running level.
+    loud = np.minimum(np.minimum(power[:, 2:], power[:, 1:-1]), power[:, :-2]).max(axis=1)
+    quiet = (power <= loud[:, None] * 10 ** (-_IDLE_DB / 10)).any(axis=0)
+    if not quiet.any():
+        return quiet
+    # The block beside an idle one is partly idle.
+    return binary_dilation(binary_opening(quiet, np.ones(_IDLE_BLOCKS)))
+
+
+def _knocked(blocks: Array) -> Array:
+    """A fault strikes in every turn. A knock or a glitch towers over all but a block or two."""
+    jumps = np.abs(np.diff(blocks)).max(axis=2)
+    if jumps.shape[1] < 4 * _KNOCK_BLOCKS:
+        return np.zeros(jumps.shape[1], bool)
+    usual = np.sort(jumps)[:, -_KNOCK_BLOCKS - 1, None]
+    return (jumps > _KNOCK * usual).any(axis=0)
+
+
+def _frozen(blocks: Array) -> Array:
+    """Where a recorder has filled a dropout with one value. In most blocks, such runs are the
+    quiet between impacts under a coarse converter."""
+    runs = blocks[..., : blocks.shape[2] // _FROZEN * _FROZEN].reshape(
+        *blocks.shape[:2], -1, _FROZEN
+    )
+    frozen = (runs == runs[..., :1]).all(axis=3).any(axis=(0, 2))
+    return binary_dilation(frozen) if 0 < frozen.mean() < 0.5 else np.zeros_like(frozen)
 
 
 def speed_flaw(signal: Signal, rpm: float | None) -> str:

@@ -20,6 +20,10 @@ SAME_POINT = 1.6
 _ERRORS = 2.5
 #: The standard error of one Fourier bin under a Hann taper, in dB.
 _BIN_ERROR = 6.0
+#: What a line must rise by in a single window before any of it counts.
+_LINE_ERROR = 3.5
+#: In the lowest bands of burstiness, tones that beat look like impacts.
+_TONAL_BANDS = 2
 _WIDE = 4  # floor bands to either side
 #: Half orders, and above them thirds of an octave.
 _ORDERS = np.r_[ORDERS["tones"], ORDERS["tones"][-1] * 2 ** (np.arange(1, 40) / 3)]
@@ -80,6 +84,7 @@ class Departure:
         grid, (floor, _) = self.new.grid, self._floor
         doubt = self._doubt(2 * _WIDE * np.diff(grid.floor))
         bursts = self.new.profile.bursts - self.known.profile.bursts[self.at]
+        bursts[:, :_TONAL_BANDS] = 0
         return Changes(
             floor=_greatest(floor - doubt, grid.floor[1:]),
             tones=self._tones(),
@@ -148,8 +153,11 @@ class Departure:
             old = low & _clear(known.standing_db[self.at, 1:], known.profile.windows[self.at])
             deepest = np.where(old, before + width_db, -np.inf).max(axis=2, keepdims=True)
             usual = np.maximum(usual, deepest - width_db)
-        clear = low & _clear(new.standing_db[1:], new.profile.windows)
-        return _greatest((clear * (new.line_spectra[1:] - usual)).max(axis=0), grid.envelope)
+        # The lowest bins only show the level drifting.
+        clear = low & (grid.envelope[:-1] > 4 * grid.bin_hz)
+        clear = clear & _clear(new.standing_db[1:], new.profile.windows)
+        rise = new.line_spectra[1:] - usual - _LINE_ERROR / np.sqrt(new.profile.windows)
+        return _greatest((clear * rise).max(axis=0), grid.envelope)
 
 
 def _nearby(spectra_db: Array) -> Array:

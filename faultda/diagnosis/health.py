@@ -14,14 +14,16 @@ from faultda.features.profile import Grid
 # Limits in dB for the floor, tones, bursts, envelope lines and a fall of the floor. They lie
 # between what the healthy and the faulty recordings of CWRU, SQI-MFS, IMS and the spur gears show.
 #: Within these a recording is healthy.
-HEALTHY_DB = np.array([5.0, 5.0, 0.8, 8.0, 7.0])
+HEALTHY_DB = np.array([5.0, 5.0, 0.8, 6.0, 7.0])
 #: So it is within these, at another operating point, if it is also plainly nearer to the healthy
 #: recordings than to every known fault.
-_SUPPORTED_DB = np.array([10.0, 5.0, 2.2, 8.0, 10.0])
+_SUPPORTED_DB = np.array([10.0, 5.0, 2.2, 6.0, 10.0])
 #: Past these it is faulty, if a healthy recording shares its operating point.
-_FAULTY_DB = np.array([6.0, 7.0, 1.5, 15.0, np.inf])
+_FAULTY_DB = np.array([6.0, 7.0, 1.5, 13.0, np.inf])
 #: Otherwise it takes these, since load alone moves a gearbox's floor by 14 dB and a tone by 23.
-_FAULTY_ELSEWHERE_DB = np.array([15.0, 26.0, 4.0, 15.0, np.inf])
+_FAULTY_ELSEWHERE_DB = np.array([15.0, 26.0, 4.0, 13.0, np.inf])
+#: The strain up to which a spectrum has about the healthy shape.
+_ROUGHLY = 1.5
 _BURSTS, _LINES = 2, 3
 _WORDS = (
     "the noise floor is {db:.0f} dB over healthy near {hz:.0f} Hz",
@@ -55,7 +57,7 @@ class Health:
     @property
     def differs_only_in_gain(self) -> bool:
         plain = replace(self, departure=self.departure.without_gain())
-        return abs(self.departure.gain_db) > 3 and self.strain > 1 >= plain.strain
+        return abs(self.departure.gain_db) > 3 and self.strain > 1 and plain.strain < _ROUGHLY
 
     @property
     def has_impacts(self) -> bool:

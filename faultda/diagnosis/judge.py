@@ -7,6 +7,8 @@ from faultda.diagnosis.verdict import Verdict
 
 #: A label is given from this probability on.
 _LIKELY = 0.55
+#: The probability of a label whose recording it fits within the healthy limits.
+_FITTING = 0.75
 #: It must also hold this share among the known labels.
 _CLEAR = 0.8
 #: Less will do for a recording that is within the healthy limits.
@@ -22,6 +24,7 @@ _SOME_RESEMBLANCE = 0.7
 
 
 def judge(case: Case) -> Verdict:
+    case = case.without_ruled_out()
     verdict = _as_healthy(case) or _out_of_scale(case) or _as_known_fault(case) or _unnamed(case)
     if case.health is None or (verdict.status != "ok" and verdict.condition != "faulty"):
         return verdict
@@ -51,7 +54,8 @@ def _as_healthy(case: Case) -> Verdict | None:
 
 def _out_of_scale(case: Case) -> Verdict | None:
     health, gains_db = case.health, case.match.comparison.gain_db
-    if health and case.ranking[0] in case.healthy and health.differs_only_in_gain:
+    nearest_healthy = case.ranking[0] in case.healthy and not case.is_mere_noise
+    if health and nearest_healthy and health.differs_only_in_gain:
         return _rescaled("the healthy recordings", health.departure.gain_db)
     gain_db = gains_db[case.match.nearest[0]]
     if abs(gain_db) > _SCALE_DB and _is_likely(case):
@@ -70,8 +74,16 @@ def _rescaled(what: str, gain_db: float) -> Verdict:
     return Verdict(reason, status="unfamiliar")
 
 
+def _probability(case: Case) -> float:
+    """A fault that shows only in its tones has little lead over other labels. It is still a fair
+    match if it is not healthy, and fits its label's recording closely."""
+    if case.match.known >= _FITTING or not case.health or case.health.strain <= 1:
+        return case.match.known
+    return _FITTING if case.fits_nearest else case.match.known
+
+
 def _is_likely(case: Case) -> bool:
-    likely = case.match.known >= _LIKELY and not case.is_mere_noise
+    likely = _probability(case) >= _LIKELY and not case.is_mere_noise
     return likely and case.resembles(_SOME_RESEMBLANCE)
 
 
@@ -85,7 +97,7 @@ def _as_known_fault(case: Case) -> Verdict | None:
     verdict = Verdict(f"its spectra match the {first} recordings{over}")
     verdict = replace(verdict, condition="faulty") if health else verdict
     if case.match.shares[0] >= _CLEAR:
-        return _labelled(case, verdict, case.match.known)
+        return _labelled(case, verdict, _probability(case))
     if second in case.healthy:
         return None
     reason = f"its spectra match {first} and {second} about equally{over}"

@@ -128,6 +128,9 @@ def _model(header: Mapping[str, Any], arrays: Mapping[str, Array]) -> MachineMod
     envelopes = None
     if any(name.startswith("envelopes/") for name in arrays):
         envelopes = Reference(*(arrays[f"envelopes/{name}"] for name in Reference._fields))
+        rows, cells = envelopes.lines.shape
+        _require(envelopes.background.shape == (rows, cells) and cells > 1, "its envelopes")
+        _require({len(array) for array in envelopes[:4]} == {rows}, "its envelopes")
     return MachineModel(
         labels=labels,
         healthy=healthy,

@@ -14,7 +14,7 @@ from faultda.diagnosis.views import Views
 from faultda.features.profile import Grid
 
 #: What each view's distance costs, in units of log odds between two labels.
-_COSTS = np.array(Distances._make([10.0, 3.2, 2.8, 0.6, 2.5, 1.4, 0.5, 0.2, 0.5, 0.8]))
+_COSTS = np.array(Distances._make([10.1, 3.3, 2.8, 0.6, 2.5, 1.4, 0.4, 0.2, 0.5, 0.8]))
 #: Speeds this many cells apart (22%) count as wholly different.
 _FAR = 40
 
@@ -34,7 +34,7 @@ class Signs(NamedTuple):
 
 
 #: Log odds for each sign. `scripts/diagnose_weights.py` gives them and the costs above.
-_ODDS = np.array(Signs(-1.8, 0.8, 1.9, 5.8, -3.2, -5.4, -0.5, -1.1, 1.2))
+_ODDS = np.array(Signs(-1.8, 0.8, 1.9, 5.8, -3.3, -5.5, -0.5, -1.1, 1.2))
 #: Half of the faults in those trials were unknown. In use fewer are: this makes it two in five.
 _PRIOR = 0.4
 
@@ -69,6 +69,8 @@ class References:
 
     profiles: Profile  #: a stack
     codes: Array  #: each one's label
+    #: For some of them, how far they lie from the healthy ones; kept here by `Case`.
+    strains: dict[tuple[int, int], float] = field(default_factory=dict, repr=False)
     _views: dict[int, Views] = field(default_factory=dict, repr=False)
 
     def views(self, grid: Grid) -> Views:
@@ -80,8 +82,10 @@ class References:
         return matched(compare(new, self.views(new.grid)), self.codes)
 
 
-def matched(comparison: Comparison, codes: Array, view_costs: Array = _COSTS) -> Match:
-    costs = view_costs @ comparison.distances
+def matched(
+    comparison: Comparison, codes: Array, view_costs: Array = _COSTS, handicaps: Array | float = 0
+) -> Match:
+    costs = view_costs @ comparison.distances + handicaps
     order = np.argsort(costs, kind="stable")
     nearest = order[np.sort(np.unique(codes[order], return_index=True)[1])]
     signs = _signs(comparison, costs, nearest) if len(nearest) > 1 else None

@@ -8,6 +8,7 @@ from scipy import fft
 from faultda.core.numerics import Array
 from faultda.diagnosis.profiles import USUAL_RPM
 from faultda.diagnosis.spectra import shiftable, shifted_products, standing_db, tone_lines
+from faultda.features.bearing import Pulses
 from faultda.features.profile import (
     CELL,
     USABLE_SHARE,
@@ -66,3 +67,10 @@ def _change(lines: Array) -> float:
     if moved.sum() < _MOVED * len(moved):
         return 0.0
     return float(np.expm1(CELL * np.median(np.abs(shifts[alike[moved].argmax(axis=1)]))))
+
+
+def pulse_change(pulses: Pulses) -> float:
+    """The same from one turn of a tachometer to another."""
+    turns_s = np.diff(pulses.times_s[:: max(1, round(pulses.per_turn))])
+    change = float(turns_s.max() / turns_s.min() - 1) if len(turns_s) else 0.0
+    return change * (change > CELL * _WANDER)

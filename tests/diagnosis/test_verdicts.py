@@ -1,0 +1,126 @@
+"""Healthy takes a positive match, and only a known fault gets a name."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from diagnosis.machines import LABELS, RATE_HZ, record, write_manifest
+from scipy.signal import resample_poly
+
+import faultda
+from faultda.data.builtin import builtin_catalog
+
+FAULTS = LABELS[1:]
+
+
+@pytest.mark.parametrize("rpm", [1500, 1470])
+def test_each_label_is_named_with_its_condition_and_a_reason(labelled, verdict, rpm):
+    for label in LABELS:
+        row = verdict(labelled, record(label, rpm), rpm=rpm)
+        assert (row.label, row.status) == (label, "ok")
+        assert row.condition == ("healthy" if label == "normal" else "faulty")
+        assert "dB" in row.reason
+
+
+@pytest.mark.parametrize("missing", FAULTS)
+def test_a_fault_that_training_lacks_is_unknown_and_faulty(verdict, missing):
+    model = faultda.train(write_manifest([x for x in LABELS if x != missing]))
+    row = verdict(model, record(missing))
+    assert (row.label, row.condition, row.status, row.confidence) == ("unknown", "faulty", "ok", 0)
+    assert "over healthy" in row.reason
+    assert verdict(model, record(missing, 1350, seconds=2), rpm=1350).condition != "healthy"
+
+
+def test_healthy_recordings_alone_find_every_fault(healthy_only, verdict):
+    sound = [verdict(healthy_only, record("normal", take=take)) for take in range(4)]
+    faulty = [verdict(healthy_only, record(label)) for label in FAULTS]
+    assert {(row.label, row.condition) for row in sound} == {("normal", "healthy")}
+    assert {(row.label, row.condition) for row in faulty} == {("unknown", "faulty")}
+    assert max(row.severity_db for row in sound) < 5 < min(row.severity_db for row in faulty)
+    assert "near 25 Hz" in faulty[0].reason  # the imbalance
+
+
+def test_severity_grows_with_the_fault(healthy_only, verdict):
+    faults = (record("outer", strength=strength) for strength in (0.3, 0.6, 2, 8))
+    assert np.diff([verdict(healthy_only, fault).severity_db for fault in faults]).min() > 1
+
+
+@pytest.mark.parametrize("rpm", [1200, 1800])
+def test_a_healthy_machine_at_another_speed_is_not_faulty(healthy_only, verdict, rpm):
+    samples = record("normal", rpm)
+    assert verdict(healthy_only, samples, rpm=rpm).condition == "healthy"
+    for stated in (1500, None):
+        assert verdict(healthy_only, samples, rpm=stated).condition != "faulty"
+
+
+def test_a_machine_that_varies_gets_wider_limits(verdict):
+    hz = np.fft.rfftfreq(RATE_HZ, 1 / RATE_HZ)
+
+    def with_flow_noise(take):
+        hump = 1 + 3 * np.exp(-(((hz - 1000 - 450 * take) / 150) ** 2))
+        return np.fft.irfft(np.fft.rfft(record("normal", seconds=1, take=take)) * hump)
+
+    Path("usual").mkdir()
+    for take in range(8):
+        np.save(f"usual/{take}", with_flow_noise(take))
+    varied = faultda.train("usual", healthy="ok", rate_hz=RATE_HZ, rpm=1500)
+    steady = faultda.train(write_manifest(["normal"] * 8, seconds=1))
+    assert verdict(varied, with_flow_noise(8)).label == "ok"
+    assert verdict(steady, with_flow_noise(8)).condition == "faulty"
+    assert verdict(varied, record("outer")).condition == "faulty"
+
+
+@pytest.mark.parametrize(("up", "down"), [(4, 1), (2, 3)])
+def test_a_model_serves_other_sampling_rates(labelled, verdict, up, down):
+    for label in ("normal", "imbalance", "outer"):
+        samples = resample_poly(record(label), up, down)
+        assert verdict(labelled, samples, rate_hz=RATE_HZ * up / down).label == label
+
+
+def test_another_machine_is_unfamiliar(labelled, verdict):
+    for machine in (1, 2, 3):
+        row = verdict(labelled, record("normal", machine=machine))
+        assert (row.label, row.condition, row.status) == ("unknown", "undecided", "unfamiliar")
+
+
+@pytest.mark.parametrize("together", [False, True])
+def test_a_rare_fault_keeps_its_verdict_among_many_healthy_files(labelled, together):
+    files = [f"{take}.npy" for take in range(12)]
+    for take, file in enumerate(files):
+        np.save(file, record("normal" if take else "inner", 1470, seconds=1, take=take))
+    options = {"rate_hz": RATE_HZ, "rpm": 1470}
+    table = labelled.diagnose(files, together=together, **options)
+    assert table[:1].equals(labelled.diagnose(files[0], **options))
+    assert list(table["label"]) == ["inner"] + ["normal"] * 11
+
+
+def test_together_names_what_is_doubtful_alone(labelled):
+    files = [f"{label}.npy" for label in LABELS]
+    for label, file in zip(LABELS, files, strict=True):
+        np.save(file, record(label, 900))
+    alone, together = (
+        labelled.diagnose(files, rate_hz=RATE_HZ, rpm=900, together=on)["label"].to_numpy(str)
+        for on in (False, True)
+    )
+    assert (together == LABELS).sum() > (alone == LABELS).sum()
+    assert ((together == LABELS) | (together == "unknown")).all()
+
+
+def test_without_a_healthy_label_nothing_is_called_healthy_or_faulty(verdict):
+    notices = []
+    manifest = write_manifest(["good", "outer"], seconds=1)
+    row = verdict(faultda.train(manifest, notify=notices.append), record("outer"))
+    assert (row.label, row.condition) == ("outer", "undecided")
+    assert "--healthy" in notices[0]
+    assert verdict(faultda.train(manifest, healthy="good"), record("good")).condition == "healthy"
+
+
+def test_cwru_faults_that_training_lacks_are_never_normal(real_data):
+    catalog = builtin_catalog("cwru", real_data)
+    known = catalog.select({"load": ["0"], "fault": ["normal", "inner"], "size": ["0", "7", "14"]})
+    rows = [f"{r.path},{r.label},{r.rate_hz},1797,DE_time" for r in known]
+    Path("train.csv").write_text("\n".join(["file,label,rate_hz,rpm,channel", *rows]))
+    files = [real_data / f"cwru/{number}.mat" for number in (106, 119, 131, 145, 198, 223)]
+    table = faultda.diagnose("train.csv", files, rate_hz=12000, rpm=1772)
+    assert list(table["label"]) == ["inner_007"] + ["unknown"] * 5
+    assert "healthy" not in set(table["condition"])
