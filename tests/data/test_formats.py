@@ -124,7 +124,11 @@ def test_text_is_text_whatever_its_extension(name):
         ("cp1252", "Beschl. X [m/s²]"),
         ("cp1252", "Accélération (m/s²)"),
         ("gb18030", "水平振动(m/s²)"),
+        ("cp1252", "Größe"),
+        ("cp1252", "Wälzkörper"),
+        ("cp1252", "VIBRAÇÃO"),
         ("gb18030", "振动"),
+        ("gb18030", "X轴"),
         ("utf-8", "Ünit ÄÖ"),
     ],
 )

@@ -51,6 +51,15 @@ def test_forms_give_the_clean_catalog(form):
         assert catalog.select({"load": [one]}) == [catalog.recordings[0]]
 
 
+@pytest.mark.parametrize(
+    ("encoding", "label"),
+    [("cp1252", word) for word in ("Größe", "Außenring", "Öl", "créée", "m/s²]", "GRÖßE")]
+    + [("gb18030", word) for word in ("内圈", "內圈", "好", "X轴acc", "m/s²")],
+)
+def test_one_word_tells_windows_1252_from_gb18030(encoding, label):
+    assert read(f"file,label\na,{label}\n".encode(encoding)).labels == [label]
+
+
 def test_a_workbook_is_read_from_the_sheet_that_has_the_columns():
     book = Workbook()
     book.active.append(["Notes"])
