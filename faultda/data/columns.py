@@ -115,6 +115,10 @@ class Contents:
         return _only(wanted, matches or in_path)
 
 
+def is_axis_name(name: str) -> bool:
+    return any(pattern.fullmatch(folded(name)) for pattern in (TIME_NAME, COUNTER_NAME))
+
+
 def _key(name: str) -> str:
     """Levels of a path may be parted by dots or slashes."""
     return " ".join(folded(name).strip("/").replace("/", ".").split())

@@ -89,6 +89,11 @@ FORMS = {
     "an odd first time, no header": rows(["start", *TIME[1:]], X),
     "a long preamble": "Setting,1\n" * 990 + "time,accel\n" + rows(TIME, X),
     "an unclosed quote in a label": rows(TIME, X, ["a"] * 300 + ['"b'] + ["a"] * 299),
+    "a footer under labels": rows(["inner"] * 600, X) + "Total,3\nMean,0.01234\n",
+    "settings above labels": "Gain,1\nSensitivity,0.1\n" + rows(["inner"] * 600, X),
+    "labels that change": rows(["normal"] * 300 + ["worn"] * 297 + ["broken"] * 3, X),
+    "a name for each row": rows([f"{chr(97 + n % 26)}{chr(97 + n // 26)}" for n in range(600)], X),
+    "a rate above the samples": "1000 Hz\n" + rows(X),
     "typographic minus": rows(X).replace("-", "−"),
 }
 
@@ -114,6 +119,28 @@ def test_any_mix_of_forms(sep, end, header, preamble, decimal_comma, trailing, c
     text += commas(body) if decimal_comma and sep != "," else body
     channel = "accel" if header else str(columns.index("accel") + 1)
     assert_allclose(table.read_table(io.StringIO(text, None)).channel(channel).values, X)
+
+
+SETTINGS = ["Logger, v2.1", "Rate\t1000", "Gain\t1.5\t2.5", "Offset\t0", "1000 Hz", "[Data]", "100"]
+
+
+@given(
+    settings=st.lists(st.sampled_from(SETTINGS), unique=True),
+    sep=st.sampled_from([",", ";", "\t", " "]),
+    columns=st.sampled_from([["a"], ["time", "a"], ["label", "a"], ["a", "label"]]),
+    header=st.booleans(),
+    footer=st.sampled_from(["", "End\n", "Total\t3\n"]),
+)
+def test_no_setting_or_footer_becomes_a_sample(settings, sep, columns, header, footer):
+    data = {"time": TIME, "a": 50 * X, "label": ["inner"] * 600}
+    text = "".join(f"{line}\n" for line in settings + ["\t".join(columns)] * header)
+    text += rows(*(data[name] for name in columns), sep="\t") + footer
+    try:
+        contents = table.read_table(io.StringIO(text.replace("\t", sep)))
+    except InputError as error:
+        assert "'100', is ambiguous" in str(error)
+    else:
+        assert_allclose(contents.channel(None).values, 50 * X)
 
 
 @pytest.mark.parametrize("channel", ["Accel (g)", "accel", "3", "3.0"])
@@ -170,9 +197,13 @@ def with_cell(row, cell):
         (with_cell(0, "overload"), "sample 1 is 'overload'"),
         (rows([X[0], "overload", *X[1:]]), "sample 2 is 'overload'"),
         ("accel\nn/a\n" + rows(X), "sample 1 is 'n/a'"),
-        ("Rate\n1000\n" + rows(X), "1000, is far outside"),
+        ("Rate\n1000\n" + rows(X), "line 2, '1000', is ambiguous"),
         (rows([f"({-x})" if x < 0 else x for x in X]), r"'\(0\.\d+\)'"),
-        ("12000\n3000\n" + rows(X), "12000, is far outside"),
+        ("12000\n3000\n" + rows(X), "'12000', is ambiguous"),
+        ("Logger\n3\n" + rows(X), "'3', is ambiguous"),
+        ("1000.5\n" + rows(X), "1000.5, is far outside"),
+        ("Gain,0.12345\n" + rows(["inner"] * 600, X), "'Gain,0.12345', is ambiguous"),
+        ("Operator,A\nGain,1\n" + rows(range(600), (X * 1000).astype(int)), "ambiguous"),
         ("a\n" + rows([*X[:9], '""', *X[9:]]), "sample 10 is empty"),
         (rows([f'"{round(400 * x):,}"' for x in [*X[:-1], 4]]), "thousands"),
         (rows([f"{round(400 * x):_}".replace("_", ".") for x in X]), "thousands"),
@@ -221,7 +252,8 @@ def test_an_odd_cell_near_the_top_costs_no_row(sep, header, columns, row, place,
     cells[place][row] = f'"{cell}"' if sep in cell else cell
     text = (sep.join(columns) + "\n") * header + rows(*cells, sep=sep)
     # With no header, a word and a whole number in the first line are a setting.
-    assume(header or row or place or columns[1:] != ["counts"])
+    # Under any header but one of time, they could be either.
+    assume(row or place or columns[1:] != ["counts"] or (header and columns[0] == "time"))
     whole = table.read_table(io.StringIO(text)).columns[1 - place]
     assert_allclose(whole.values, data[columns[1 - place]])
 

@@ -25,9 +25,9 @@ from faultda.data.delimited.dialect import (
     time_of_day,
 )
 from faultda.data.delimited.layout import Layout
+from faultda.data.delimited.likeness import RUN, opening
 
 _SMALL_BLOCK = 2**15  # characters; a larger block that Arrow refuses is halved
-_FOOTER_LINES = 8
 _WITH_REMARK = re.compile(rf"({NUMBER.pattern})[,;\t ]+[^\W\d].*", re.IGNORECASE)
 
 
@@ -40,6 +40,7 @@ class Rows:
         """With `remarks`, cells past the layout's width may hold anything, numbers too."""
         self._layout, self._remarks = layout, remarks
         self._preamble = {line.strip() for line in preamble}
+        self._openings = set(layout.openings)
         self._values = {place: array("d") for place in sorted(layout.numeric + layout.clocks)}
         self._flaws: dict[int, tuple[int, str]] = {}  # each column's first
         self._ends = dict.fromkeys(self._values, 0)  # one past each column's last filled cell
@@ -86,7 +87,7 @@ class Rows:
             self._overfull = None
 
     def _add_block(self, block: str, columns: dict[int, Any] | None) -> None:
-        if columns is not None:
+        if columns is not None and not self._may_end_in_footer(block):
             self._add_columns(columns)
         elif len(block) > _SMALL_BLOCK and (middle := block.rfind("\n", 0, len(block) // 2) + 1):
             for half in (block[:middle], block[middle:]):
@@ -94,6 +95,13 @@ class Rows:
         else:
             for line in block.split("\n"):
                 self._add_line(line)
+
+    def _may_end_in_footer(self, block: str) -> bool:
+        """Arrow would take `Total,3` under a column of labels for one more sample."""
+        if not self._openings:
+            return False
+        cells = self._layout.dialect.split(block.rstrip().rpartition("\n")[2])
+        return not cells or opening(cells[0]) not in self._openings
 
     def _add_columns(self, columns: dict[int, Any]) -> None:
         for place, column in columns.items():
@@ -126,13 +134,22 @@ class Rows:
             if cell:
                 self._ends[place] = self.count + 1
         self.count += 1
-        # Closing lines that start with a word, such as `End of data` or `Total`, are a footer.
-        first = cells[0] if cells else ""
-        starts_a_sample = is_number(first) or re.match(r"[-+.]?\d", first)
-        # A first column may be one of words, be empty, or have ended before the others.
-        no_first = self.count - self._ends.get(0, -_FOOTER_LINES) > _FOOTER_LINES
-        if starts_a_sample or (no_first and (not first or len(cells) >= layout.width)):
+        if not self._may_be_footer(cells):
             self._samples = self.count
+
+    def _may_be_footer(self, cells: list[str]) -> bool:
+        """Whether the line opens as no sample has, like `End of data` or `Total,3`."""
+        first = cells[0] if cells else ""
+        if is_number(first) or re.match(r"[-+.]?\d", first):
+            return False
+        # A first column may be one of words, be empty, or have ended before the others.
+        no_first = self.count - self._ends.get(0, -RUN) > RUN
+        if not no_first or (first and len(cells) < self._layout.width):
+            return True
+        is_new = bool(self._openings) and opening(first) not in self._openings
+        if is_new:
+            self._openings.add(opening(first))
+        return is_new and self.count - self._samples <= RUN
 
     def _number(self, cell: str, place: int) -> float:
         if place in self._layout.clocks and (time := time_of_day(cell)) is not None:

@@ -15,7 +15,8 @@ from faultda.core.numerics import Array
 from faultda.data.columns import CONDITION_NAME, Column, Contents
 from faultda.data.delimited.dialect import WHITESPACE, Dialect, find_dialect, is_number, plain
 from faultda.data.delimited.header import headings
-from faultda.data.delimited.layout import STRAY_FACTOR, Layout, find_layout
+from faultda.data.delimited.layout import Layout, find_layout
+from faultda.data.delimited.likeness import RUN, STRAY_FACTOR
 from faultda.data.delimited.rows import Rows
 from faultda.data.rates import stated_rate
 from faultda.data.shapes import array_columns
@@ -24,7 +25,6 @@ from faultda.data.units import stated_unit, unit_in_name
 BLOCK = 2**22  # characters
 _TOP_LINES = 1200  # up to 1,000 of preamble, and enough samples to learn their form from
 _LONG_LINE_CELLS = 128
-_STRAY_LINES = 8
 _GLANCE = 4096  # values, which mostly settle a check
 
 
@@ -138,9 +138,9 @@ def _pieces(line: str, separator: str) -> Iterator[str]:
 
 
 def _stray_start(values: Array) -> str:
-    head, rest = values[:_STRAY_LINES], values[_STRAY_LINES:]
+    head, rest = values[:RUN], values[RUN:]
     for others in (rest[:_GLANCE], rest):
-        if len(others) < _STRAY_LINES or not np.isfinite(others).all():
+        if len(others) < RUN or not np.isfinite(others).all():
             return ""
         stray = head[np.abs(head - others.mean()) > STRAY_FACTOR * np.ptp(others)]
         if not len(stray):
@@ -148,8 +148,8 @@ def _stray_start(values: Array) -> str:
     if np.ptp(rest) == 0 or not np.isfinite(stray[0]):
         return ""
     return (
-        f"a value at its start, {stray[0]:g}, is far outside all the others: a setting from the "
-        "preamble? Remove it, or put a header row under it."
+        f"a value at its start, {stray[0]:g}, is far outside all the others, and so ambiguous: a "
+        "setting from the preamble? Remove it, or put a header row under it."
     )
 
 

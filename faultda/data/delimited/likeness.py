@@ -1,0 +1,158 @@
+"""What the rows of samples in a text recording are like, and whether another row is one."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from faultda.core.errors import InputError
+from faultda.data.columns import is_axis_name
+from faultda.data.delimited.dialect import CLOCK, NUMBER, as_float, is_number
+
+Row = list[str]
+
+#: A value further from a column's others than this many times their range is not like them.
+STRAY_FACTOR = 20
+RUN = 8  #: so many lines of one kind are no accident of a preamble
+_MISSING = re.compile(r"|-|#?n/?a|null|none|#\S+[!?]|err(or)?|\(\d+[.,]\d+\)", re.IGNORECASE)
+_QUANTITY = re.compile(r"[\d.,]+ ?(k?hz|rpm|samples|points)", re.IGNORECASE)
+
+
+class NoNumbers(InputError):
+    """Text without a row of numbers."""
+
+
+@dataclass(frozen=True)
+class _Numbers:
+    """The range of one column, and the numbers of decimals that it is written with."""
+
+    lowest: float
+    highest: float
+    decimals: frozenset[int]
+
+    def holds(self, cell: str) -> bool:
+        return is_number(cell) and self.lowest <= as_float(cell) <= self.highest
+
+    def is_written_like(self, cell: str) -> bool:
+        """Of the number that the cell starts with."""
+        match = NUMBER.match(cell)
+        return bool(match and self.holds(match[0]) and _decimals(match[0]) in self.decimals)
+
+
+class Likeness:
+    def __init__(self, rows: list[Row], last: int) -> None:
+        """Learnt from the `last` rows, which are samples but for a footer or a flaw."""
+        self._rows, self.body = rows, _usual_rows(rows[-last:])
+        self.width = len(self.body[0])
+        cells = dict(enumerate(zip(*self.body, strict=True)))
+        self.columns = {place: _numbers(own) for place, own in cells.items() if is_number(own[0])}
+        self.clocks = tuple(
+            place for place, own in cells.items() if all(re.search(CLOCK, c) for c in own[-2:])
+        )
+        uses = Counter(opening(row[0]) for row in rows if len(row) == self.width)
+        usual = {word: count for word, count in uses.items() if count >= RUN}
+        labelled = 0 not in self.columns and 2 * sum(usual.values()) > uses.total()
+        self.openings = frozenset(usual if labelled else ())
+
+    def is_sample(self, row: Row, above: Row) -> bool:
+        """Surely with a fraction like its column's; else if nothing in it is out of place."""
+        if self._has_like_fraction(row):
+            return True
+        if not row or _QUANTITY.fullmatch(" ".join(row)):
+            return False
+        cells = {place: row[place] for place in self.columns if place < len(row)}
+        # `Gain,2` is a setting, unless a sample is due: under another, or under a row of names.
+        due = len(above) == len(row) == self.width > 1 and len(set(map(is_number, above))) == 1
+        counts = (place for place in cells if self.columns[place].decimals == {0})
+        if due and any(self.columns[place].is_written_like(row[place]) for place in counts):
+            return not is_axis_name(row[0])
+        follows = len(above) == self.width and (is_number(above[0]) or is_axis_name(above[0]))
+        too_wide = any(map(is_number, row[self.width :]))
+        if too_wide or self._opens_oddly(row) or (len(row) < self.width and not follows):
+            return False
+        if 0 in self.columns and self.columns[0].holds(row[0]):
+            return True
+        wordless = all(is_number(cell) or _MISSING.fullmatch(cell) for cell in cells.values())
+        return len(cells) == len(self.columns) and wordless and any(cells.values())
+
+    def is_flawed_sample(self, row: Row, above: list[Row]) -> bool:
+        """Whether a row of words is no header, because those above it are surely samples.
+
+        A setting may happen to be a whole number within a column's range, so that takes two rows.
+        """
+        in_range = len(above) > 1 and all(
+            self.columns[place].holds(cell)
+            for own in above[-2:]
+            for place, cell in enumerate(own)
+            if place in self.columns
+        )
+        sure = in_range or any(map(self._has_like_fraction, above[-2:]))
+        return sure and not self._names_the_columns(row)
+
+    def may_be_setting(self, row: Row, above: Row) -> bool:
+        """Whether the first sample has a word or a whole number where no other has."""
+        headed, like = self._names_the_columns(above), self._has_like_fraction(row)
+        if self._opens_oddly(row) and "" not in self.openings:
+            under_axis = headed and is_axis_name(above[0])
+            return not (under_axis or (like and (headed or 0 in self.columns)))
+        return not (headed or like) and any(
+            cell.isdecimal() and int(cell) > 1 and self._is_never_whole(place)
+            for place, cell in enumerate(row)
+        )
+
+    def numbers_the_columns(self, row: Row) -> bool:
+        """A first row of 0, 1, 2 or 1, 2, 3 above decimals is a header. An index has no heading."""
+        cells = row[1:] if row[0] == "" else row
+        counting = any(cells == [str(i + first) for i in range(len(cells))] for first in (0, 1))
+        decimals = all(_decimals(other[-1]) for other in self.body[-RUN:])
+        return len(row) > 1 and counting and (decimals or row[0] == "")
+
+    def _has_like_fraction(self, row: Row) -> bool:
+        return any(
+            _decimals(row[place]) and column.is_written_like(row[place])
+            for place, column in self.columns.items()
+            if place < len(row)
+        )
+
+    def _opens_oddly(self, row: Row) -> bool:
+        word = row[0][:1].isalpha() and not (is_number(row[0]) or _MISSING.fullmatch(row[0]))
+        known = 0 in self.columns or bool(self.openings)
+        return word and known and opening(row[0]) not in self.openings
+
+    def _names_the_columns(self, row: Row) -> bool:
+        return len(row) >= self.width > 1 and not any(map(is_number, row))
+
+    def _is_never_whole(self, place: int) -> bool:
+        later = (row[place] for row in self._rows[len(self._rows) // 4 :] if place < len(row))
+        return place in self.columns and not any(cell.lstrip("+-").isdecimal() for cell in later)
+
+
+def opening(cell: str) -> str:
+    """The first cell of a row without its digits, which may count or tell the time."""
+    return re.sub(r"\d+", "0", cell)
+
+
+def _usual_rows(rows: list[Row]) -> list[Row]:
+    """Those that have numbers where most do."""
+    shapes = [tuple(map(is_number, row)) for row in rows]
+    counts = Counter(filter(any, shapes))
+    if not counts:
+        example = " ".join(rows[-1])[:60]
+        raise NoNumbers(f"the file holds no rows of numbers; one line is {example!r}.")
+    # Where a column is often flawed, it must still count as one of numbers.
+    usual = [shape for shape, count in counts.most_common() if count >= max(counts.values()) / 4]
+    shape = max(usual, key=sum)
+    return [row for row, own in zip(rows, shapes, strict=True) if own == shape]
+
+
+def _decimals(cell: str) -> int:
+    match = re.search(r"[.,](\d+)", cell)
+    return len(match[1]) if match else 0
+
+
+def _numbers(cells: tuple[str, ...]) -> _Numbers:
+    values = np.nan_to_num([as_float(cell) for cell in cells], posinf=0, neginf=0)
+    lowest, highest = float(values.min()), float(values.max())
+    reach = STRAY_FACTOR * (highest - lowest)
+    return _Numbers(lowest - reach, highest + reach, frozenset(map(_decimals, cells)))
