@@ -1,6 +1,7 @@
 """`faultda init`: a starter manifest and config for a folder of recordings."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import yaml
 
 from faultda.core.errors import InputError, listing
 from faultda.core.text import as_csv
+from faultda.data.columns import Column, windows_hint
 from faultda.data.sampling import sensible_window
 from faultda.data.survey import Entry, described_files, survey
 
@@ -35,12 +37,12 @@ def draft(
         raise InputError(f"{folder} is not a folder.")
     if existing := [folder / name for name in (MANIFEST, CONFIG) if (folder / name).exists()]:
         raise InputError(f"{listing(existing)} already exists; move it away to draft a new one.")
-    given = {"channel": channel, "unit": unit, "dtype": dtype}
+    given = {"channel": channel, "dtype": dtype}
     rows = (
         row | {column: value for column, value in given.items() if value and column not in row}
         for row in described_files(folder, pattern, notify)
     )
-    entries = survey(folder, rows, rate_hz, notify)
+    entries = survey(folder, rows, rate_hz, unit, notify)
     if not entries:
         raise InputError(f"no usable recordings in {folder}.")
     _require_channel(entries, notify)
@@ -66,28 +68,25 @@ def _require_channel(entries: Sequence[Entry], notify: Callable[[str], None]) ->
     undecided = [entry for entry in entries if entry.choices]
     if not undecided:
         return
-    names = [name for name in undecided[0].choices if all(_fits(name, e) for e in entries)]
-    endings = [
-        ending
-        for name in undecided[0].choices
-        if (ending := name.replace(".", "_").partition("_")[2])
-        and all(_fits(ending, entry) for entry in entries)
-    ]
-    if names or endings:
-        unnamed = all(name.rpartition(".")[2].isdigit() for name in names or endings)
-        or_all = ", or give --channel windows if they are windows of one signal" * unnamed
+    fitting = (
+        next((name for name in _names(signal) if all(e.has(name) for e in entries)), None)
+        for signal in undecided[0].outline.columns
+    )
+    if names := list(filter(None, fitting)):
         raise InputError(
-            f"the files hold several signals ({listing(names or endings)}). Choose one with "
-            f"--channel{or_all}."
+            f"the files hold several signals. Choose with --channel among those that all have: "
+            f"{listing(names)}{windows_hint(names)}."
         )
     for entry in undecided:
         notify(f"{entry.row['file']}: fill in its channel, one of {listing(entry.choices)}.")
 
 
-def _fits(channel: str, entry: Entry) -> bool:
-    return any(
-        name == channel or name.endswith((f"_{channel}", f".{channel}")) for name in entry.choices
-    )
+def _names(signal: Column) -> tuple[str, ...]:
+    """Its own, then without its unit, then without its first part: `X97_DE` gives `DE`."""
+    name = signal.name
+    if name.isdigit():
+        return name, f"column {signal.number}"
+    return name, re.sub(r"\s*[(\[].*", "", name), re.sub(r"^.*?[._]", "", name)
 
 
 def _condition_column(table: pd.DataFrame) -> str | None:

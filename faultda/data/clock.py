@@ -9,6 +9,7 @@ from faultda.core.numerics import Array
 
 #: Seconds since 1970 for the years 2001 to 2096; a thousand times as much counts milliseconds.
 _EPOCH_SECONDS = (1e9, 4e9)
+_DRIFT = 1e-3  # allowed between a computer's clock and a converter's
 _PIECE = 2**20  # stamps looked at together, which bounds the memory
 
 
@@ -46,6 +47,11 @@ def read_clock(stamps: Array) -> Clock | None:
         return Clock(rate, breaks, "is more gap than recording")
     coarse = any(piece.coarse for piece in pieces)
     return Clock(rate, breaks, "is too coarse to show a missing sample" if coarse else "")
+
+
+def follows_on(shift: float, duration: float, step: float) -> bool:
+    """Whether a block that starts `shift` after one of `duration` continues it."""
+    return abs(shift - duration) < step / 2 + _DRIFT * duration
 
 
 def epoch_unit(stamp: float) -> float | None:

@@ -1,7 +1,7 @@
 """The columns or variables of a file, and finding a signal among them."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -15,12 +15,13 @@ from faultda.data.rates import Rate
 #: The channel that takes a file's signals as consecutive windows of one.
 WINDOWS = "windows"
 
-_UNIT_SUFFIX = r"([_ ]([muμn]?s|m?sec|seconds))?\s*([(\[/].*)?"
+_UNIT_SUFFIX = r"([_ ]?([muμn]s|m?sec|seconds)|[_ ]s)?\s*([(\[/].*)?"
 TIME_NAME = re.compile(
     r"(.*\.|(relative|elapsed|sample|date)[ _]?)?"
-    rf"(t|time|times|time[ _]?stamps?|zeit|temps|tiempo|tempo|seconds?|时间)\d?{_UNIT_SUFFIX}"
+    r"(t|time|times|time[ _]?stamps?|zeit|temps|tiempo|tempo|seconds?|millis|micros|时间)"
+    rf"\d?{_UNIT_SUFFIX}"
 )
-COUNTER_NAME = re.compile(r"(.*\.)?(index|counter|sequence|sample[ _]?(index|number|no\.?|#)?)")
+_COUNTER_NAME = re.compile(r"(.*\.)?(index|counter|sequence|sample[ _]?(index|number|no\.?|#)?)")
 CONDITION_NAME = re.compile(
     r"(rpm|speed|load|label|class|fault|rate|fs|sampl(e|ing)[ _]?(rate|freq\w*))([\W_].*)?"
 )
@@ -39,7 +40,7 @@ class Column:
     rate: Rate | None = None  #: as stated for it, other than by a time axis
     breaks: tuple[int, ...] = ()  #: the first sample of every segment but the first
     hidden: bool = False  #: read only when asked for by name
-    notice: str = ""  #: how an ambiguous shape was read
+    notice: str = ""  #: on how its shape was read, or on its breaks
 
     @cached_property
     def is_axis(self) -> bool:
@@ -50,8 +51,10 @@ class Column:
             return False
         # A clock may wrap around now and then; vibration turns back all the time.
         one_way = len(later) >= 8 and min(rising, falling) <= 0.01 * (rising + falling)
-        named = self.is_named(TIME_NAME) or self.is_named(COUNTER_NAME)
-        return bool(one_way or (named and falling < 0.1 * rising))
+        return bool(one_way or (self.has_axis_name() and falling < 0.1 * rising))
+
+    def has_axis_name(self) -> bool:
+        return any(map(is_axis_name, (self.name, *self.aliases)))
 
     def is_named(self, pattern: re.Pattern[str]) -> bool:
         return any(pattern.fullmatch(folded(name)) for name in (self.name, *self.aliases))
@@ -76,8 +79,7 @@ class Contents:
             only_time = "only a time axis" if self.columns else "no numbers"
             raise InputError(f"the file holds {only_time}, and no signal.")
         if wanted is None and len(signals) > 1:
-            unnamed = all(column.name.rpartition(".")[2].isdigit() for column in signals)
-            or_all = f", or '{WINDOWS}' if they are windows of one signal" * unnamed
+            or_all = windows_hint(column.name for column in signals)
             raise InputError(
                 f"the file holds several signals ({names}); name one as channel{or_all}."
             )
@@ -102,6 +104,7 @@ class Contents:
             lambda name: _key(name).endswith(f".{key}"),
             lambda name: _without_unit(name) == key,
             lambda name: end.fullmatch(_key(name)) or end.fullmatch(_without_unit(name)),
+            lambda name: not place and re.match(rf"{re.escape(key)}[\W_]", _key(name)),
         )
         for test in tests:
             if matches := [c for c in self.columns if any(map(test, (c.name, *c.aliases)))]:
@@ -110,18 +113,44 @@ class Contents:
 
     def _numbered(self, wanted: str, number: float) -> Column | None:
         """A number may be a column's heading or its place, and must not be two columns."""
-        matches = [c for c in self.columns if number in (c.number, as_condition(c.name))]
+        matches = [
+            c for c in self.columns if number in (c.number, as_condition(_without_unit(c.name)))
+        ]
         in_path = [c for c in self.columns if c.name.endswith(f".{wanted}")]
         return _only(wanted, matches or in_path)
 
+    def other_meaning(self, wanted: str | None) -> str:
+        """A notice where `2` is the second column, `CH1`, though the file has a `CH2`."""
+        if not (wanted and wanted.isdigit()):
+            return ""
+        name, numbered = self.channel(wanted).name, re.compile(rf"(.*\D)0*{wanted}")
+        for other in self.signals():
+            match = numbered.fullmatch(_without_unit(other.name))
+            if match and other.name != name and _key(name).startswith(match[1]):
+                return f"channel {wanted} is column {wanted}, headed {name}, and not {other.name}."
+        return ""
+
+
+def time_axis(name: str, number: int | None, stamps: Array) -> Column:
+    """From seconds or NumPy's times and durations, where a format says that they are times."""
+    if stamps.dtype.kind in "mM":
+        stamps = (stamps - stamps[0]) / np.timedelta64(1, "s")
+    return Column(name, number, stamps, aliases=(name, "time"), unit="s", hidden=True)
+
+
+def windows_hint(names: Iterable[str]) -> str:
+    """Signals that have only numbers may be windows."""
+    unnamed = all(name.rpartition(".")[2].isdigit() for name in names)
+    return f", or '{WINDOWS}' if they are windows of one signal" if unnamed else ""
+
 
 def is_axis_name(name: str) -> bool:
-    return any(pattern.fullmatch(folded(name)) for pattern in (TIME_NAME, COUNTER_NAME))
+    return any(pattern.fullmatch(folded(name)) for pattern in (TIME_NAME, _COUNTER_NAME))
 
 
 def _key(name: str) -> str:
-    """Levels of a path may be parted by dots or slashes."""
-    return " ".join(folded(name).strip("/").replace("/", ".").split())
+    """Levels of a path may be parted by dots or slashes, and TDMS quotes them."""
+    return " ".join(folded(name).replace("'", "").strip("/").replace("/", ".").split())
 
 
 def _without_unit(name: str) -> str:

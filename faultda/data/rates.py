@@ -7,28 +7,40 @@ from typing import NamedTuple
 
 from faultda.core.errors import InputError
 from faultda.core.names import folded
+from faultda.data.units import standard
 
 TOLERANCE = 0.01  #: rates that differ by less agree
 #: A bare number under this is no sampling rate: `fs` and `rate` also name shaft frequencies.
 SLOWEST_HZ = 250
 
 _RATE_KEYS = (
-    r"sampl(e|ed|es|ing)?[ _-]?(rate|freq[a-z]*|at|per[ _]sec[a-z]*)|samp[ _]?(rate|freq)"
-    r"|(scan|acquisition)[ _]?(rate|freq[a-z]*)|abtast(rate|frequenz)|采样频?率"
-    r"|fréquence d.échantillonnage|f_?s|sr|srate|sfreq"
+    r"sampl(e|ed|es|ing)?[ _-]?(rate|freq[a-z]*\.?|at|per[ _]sec[a-z]*)|samp[ _]?(rate|freq)"
+    r"|(scan|acquisition|data)[ _]?(rate|freq[a-z]*)|abtast(rate|frequenz)|采样频?率"
+    r"|fréquence.d.échantillonnage|f_?s|sr|srate|sfreq|odr"
 )
 _STEP_KEYS = (
-    r"sampl(e|ing)[ _-]?(interval|period|time)|delta[ _]?[xt]|time[ _]?(step|increment)"
-    r"|x[ _]?increment|abtastintervall|采样间隔|dt"
+    r"sampl(e|ing)[ _-]?(interval|period|cycle|time)|delta[ _]?[xt]|time[ _]?(step|increment)"
+    r"|x[ _]?increment|tinterval|abtastintervall|采样间隔|dt|ts"
 )
-_UNIT = r"[km]?hz|[km]?s(?:a|amples)?/s(?:ec)?|k?sps|[muμn]?s(?:ec(?:onds?)?)?"
+_UNIT = (
+    r"[km]?hz|[km]?s(?:a|amples)?/s(?:ec)?(?:/ch)?|k?sps"
+    r"|(?:milli|micro|[muμn])?s(?:ec(?:onds?)?)?"
+)
 _STATEMENT = re.compile(
-    rf"(?:(?<![a-z])(?:(?P<rate>{_RATE_KEYS})|(?P<step>{_STEP_KEYS}))"
-    r"|^\W*(?P<bare>rate)|(?:^\W*|\.)(?P<increment>increment))"
-    rf"(?:[ _(\[/]+(?:in )?(?P<before>{_UNIT})\b[)\]]?|(?P<qualifier>_\w+))?[\s:=,;|\"']+"
-    r"(?:(?P<grouped>[1-9]\d?[,.' ]\d{3})(?![\d.e]|\s*[km])"
-    r"|(?P<number>\d+(?:[.,]\d+)?(?:e[-+]?\d+)?))(?![\d:/-])"
-    rf"(?:[\s,;|\"(\[]*(?P<after>{_UNIT}|k)(?![a-z]))?"
+    rf"""
+    (?: (?<![a-z]) (?: (?P<rate>{_RATE_KEYS}) | (?P<step>{_STEP_KEYS}) )
+      | ^\W* (?P<bare>rate)                               # but not `baud rate`
+      | (?: ^\W* | \. ) (?P<increment>increment|delta) )
+    (?: [ _(\[/]+ (?:in\s)? (?P<before>{_UNIT}) \b [)\]]?  # `rate (kHz)`
+      | _\w+ | \s (?:per\schannel|ch\d+) )?               # `fs_vibration`
+    [\s:=,;|"']+
+    (?: (?P<grouped> [1-9]\d? (?:[,.' ]\d{{3}})+ | [1-9]\d\d [,' ]\d{{3}} )  # `25,600`
+        (?! [\d.e] )
+      | (?P<number>\d+(?:[.,]\d+)?(?:e[-+]?\d+)?) )
+    (?! [\d:/-] | [.,]\d+\s?m?[vg]\b | \s?m?[vg]\b )       # a date, or a full scale
+    (?: [\s,;|"(\[]* (?P<after>{_UNIT}|k) (?![a-z]) )?
+    """,
+    re.VERBOSE,
 )
 
 
@@ -48,10 +60,18 @@ def agreed_rate(rates: Sequence[Rate]) -> Rate:
             "the file states no sampling rate, and none is assumed. Give it with --rate, or in "
             "the manifest's column rate_hz."
         )
-    if not all(rate.agrees_with(rates[0].hz) for rate in rates):
-        found = " but ".join(f"{rate.source} gives {rate.hz:.7g} Hz" for rate in rates[:2])
-        raise InputError(f"{found}. Give the right one with --rate, or as rate_hz in the manifest.")
+    if dispute(rates):
+        raise InputError(
+            f"{dispute(rates)}. Give the right one with --rate, or as rate_hz in the manifest."
+        )
     return rates[0]
+
+
+def dispute(rates: Sequence[Rate]) -> str:
+    """What the file says, if it contradicts itself."""
+    if all(rate.agrees_with(rates[0].hz) for rate in rates):
+        return ""
+    return " but ".join(f"{rate.source} gives {rate.hz:.7g} Hz" for rate in rates[:2])
 
 
 def contradictions(given_hz: float, rates: Sequence[Rate]) -> Iterator[str]:
@@ -79,7 +99,7 @@ def stated_rate(statements: tuple[str, ...], channel: str) -> Rate | None:
     name = re.compile(rf"(?<![^\W_]){re.escape(folded(channel))}(?![^\W_])")
     own = [rate for lead, rate in found if not channel.isdigit() and name.search(lead)]
     rates = own or [rate for _, rate in found if rate.sure] or [rate for _, rate in found]
-    return rates[0] if rates and all(rates[0].agrees_with(rate.hz) for rate in rates) else None
+    return rates[0] if rates and not dispute(rates) else None
 
 
 @lru_cache(maxsize=64)
@@ -92,17 +112,23 @@ def _rates_in(statement: str) -> Iterator[tuple[str, Rate]]:
     text = folded(statement[:1000])
     for match in _STATEMENT.finditer(text):
         digits = "grouped" if match["grouped"] else "number"
-        plain = re.sub(r"\D", "", match[digits]) if match["grouped"] else match[digits]
-        value, unit = float(plain.replace(",", ".")), match["before"] or match["after"] or ""
+        unit = match["before"] or match["after"] or ""
+        # The unit outranks the name: some instruments write `Sampling rate: 50 us`.
+        quantity, seconds = standard(unit) or ("", 1.0)
+        is_step = quantity == "s" or (not unit and (match["step"] or match["increment"]))
+        scale = seconds if is_step else {"k": 1e3, "m": 1e6}.get(unit[:1], 1)
+        # `25,600 Hz` has a mark of thousands, and `25,600 kHz` a decimal one.
+        grouped = match["grouped"] and ((scale == 1 and not is_step) or len(match[digits]) > 7)
+        plain = re.sub(r"\D" if grouped else "[' ]", "", match[digits])
+        value = float(plain.replace(",", ".")) * scale
         if not 1e-12 < value < 1e12:
             continue
-        if match["step"] or match["increment"]:
-            hz = from_step(value * {"m": 1e-3, "u": 1e-6, "μ": 1e-6, "n": 1e-9}.get(unit[:1], 1))
-        else:
-            hz = value * {"k": 1e3, "m": 1e6}.get(unit[:1], 1)
-        spelt_out = len(match["rate"] or match["step"] or "") > 3
+        hz = from_step(value) if is_step else value
+        # A slow rate needs its unit and its full name; `sampling time` may be the duration.
+        key = match["rate"] or match["step"] or ""
+        spelt_out = len(key) > 3 and not key.endswith("time")
         if hz >= SLOWEST_HZ or (unit and spelt_out and hz > 1):
-            sure = not (match["grouped"] or (match["bare"] and not unit))
+            sure = not (grouped or (match["bare"] and not unit))
             quoted = " ".join(statement.split())[:60]
             source = f"its '{quoted}'" + ("" if sure else f", read as {hz:g} Hz")
             yield text[: match.start(digits)], Rate(hz, source, sure)

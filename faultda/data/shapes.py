@@ -8,10 +8,12 @@ import numpy as np
 from faultda.core.numerics import Array
 from faultda.data.columns import Column
 
+#: Beside a longer one, an array or a sheet shorter than this holds settings, and no signal.
+SHORTEST_SIGNAL = 64
+SHORTEST_WINDOW = 128  #: a row at least this long is a window or a signal, and not one sample
 _MOST_CHANNELS = 256
 #: More rows than this are windows, unless they are longer than any usual window.
 _USUAL_CHANNELS, _LONGEST_WINDOW = 16, 2**14
-_SHORTEST_WINDOW = 128
 _LAGS = 8
 
 
@@ -68,14 +70,15 @@ def _joined(name: str, number: int | None, rows: Array) -> Column:
 def _time_axis(array: Array) -> int:
     """The longest, unless several could be a window: then that along which samples are related.
 
-    Where that does not tell, it is one whose length is a power of two, or else the last.
+    Where that does not tell, it is a long one whose length is a power of two, or else the last.
     """
-    axes = [axis for axis, length in enumerate(array.shape) if length >= _SHORTEST_WINDOW]
+    axes = [axis for axis, length in enumerate(array.shape) if length >= SHORTEST_SIGNAL]
     if len(axes) < 2 or max(array.shape) > 64 * _LONGEST_WINDOW:
         return int(np.argmax(array.shape))
     corner = np.nan_to_num(array[(slice(256),) * array.ndim].astype(np.float64))
     related = {axis: _relatedness(np.moveaxis(corner, axis, 0)) for axis in axes}
     likely = [axis for axis in axes if 2 * related[axis] >= max(related.values())]
+    likely = [axis for axis in likely if array.shape[axis] >= SHORTEST_WINDOW] or likely
     return max(likely, key=lambda axis: (array.shape[axis].bit_count() == 1, axis))
 
 

@@ -133,7 +133,7 @@ def pick_signal(contents: Contents, recording: Recording, rate_needed: bool = Tr
     columns = [contents.channel(name) for name in wanted]
     if len({len(column.values) for column in columns}) > 1:
         raise InputError("the chosen channels differ in length, so perhaps in rate.")
-    notices = [column.notice for column in columns]
+    notices = [*(column.notice for column in columns), *map(contents.other_meaning, wanted)]
     timings = [timing(contents, column) for column in columns]
     rates = list(dict.fromkeys(rate for found in timings for rate in found.rates))
     breaks = tuple(sorted({start for found in timings for start in found.breaks}))

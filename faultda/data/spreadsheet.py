@@ -21,7 +21,6 @@ def read_rows(path: Path, required: Sequence[str]) -> Iterator[tuple[int, dict[s
     for column in filter(None, header):
         if header.count(column) > 1:
             raise InputError(f"line {header_line}: the column '{column}' appears twice.")
-    first = next(place for place, column in enumerate(header) if column)
     for line, cells in _cells(text, separator):
         if line <= header_line or not any(cells):
             continue
@@ -31,7 +30,8 @@ def read_rows(path: Path, required: Sequence[str]) -> Iterator[tuple[int, dict[s
                 f"Put quotes around a cell that holds {separator!r}."
             )
         cells += [""] * (len(header) - len(cells))
-        if column_key(cells[first]) != header[first] or [*map(column_key, cells)] != header:
+        # Joined files repeat their header.
+        if any(column_key(cell) != key for cell, key in zip(cells, header, strict=False)):
             yield line, {key: cell for key, cell in zip(header, cells, strict=False) if key}
 
 

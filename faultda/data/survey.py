@@ -14,33 +14,47 @@ from faultda.core.numerics import Array
 from faultda.data.catalog import Recording
 from faultda.data.columns import Column, Contents
 from faultda.data.manifest import RowReader
-from faultda.data.rates import Rate
+from faultda.data.rates import dispute
 from faultda.data.readers import recording_files
+from faultda.data.shapes import SHORTEST_SIGNAL
 from faultda.data.signals import pick_signal
 from faultda.data.timing import timing
-
-SHORTEST_STRETCH = 64  # samples
+from faultda.data.units import standard
 
 
 @dataclass(frozen=True)
 class Entry:
     row: dict[str, str]
     lengths: Array  #: of its unbroken stretches
-    choices: tuple[str, ...] = ()  #: its signals, where one has yet to be chosen
+    outline: Contents  #: its signals, without their samples
+
+    @property
+    def choices(self) -> list[str]:
+        """Its signals' names, where one has yet to be chosen."""
+        names = [signal.name for signal in self.outline.columns]
+        return names if len(names) > 1 and not self.row.get("channel") else []
+
+    def has(self, channel: str) -> bool:
+        try:
+            self.outline.channel(channel)
+        except InputError:
+            return False
+        return True
 
 
 def survey(
     folder: Path,
     rows: Iterable[dict[str, str]],
     rate_hz: float | None,
+    unit: str | None,
     notify: Callable[[str], None],
 ) -> list[Entry]:
-    """`rate_hz` serves the files that do not plainly state theirs."""
+    """`rate_hz` and `unit` serve the files that do not plainly state theirs."""
     reader, entries, notices = RowReader(folder), [], defaultdict(list)
     for row in rows:
         try:
             with located(row["file"]):
-                entry, said = _inspect(reader.recording(row), rate_hz)
+                entry, said = _inspect(reader.recording(row), rate_hz, unit)
         except InputError as error:
             notify(f"Left out {error}")
             continue
@@ -52,33 +66,40 @@ def survey(
     return entries
 
 
-def _inspect(recording: Recording, rate_hz: float | None) -> tuple[Entry, list[str]]:
+def _inspect(
+    recording: Recording, rate_hz: float | None, unit: str | None
+) -> tuple[Entry, list[str]]:
     row, contents = dict(recording.columns), recording.read()
     signals = contents.signals()
-    if not recording.channels and len(signals) > 1:
-        longest = max(len(signal.values) for signal in signals)
-        found = {_rate(contents, signal, rate_hz)[0] for signal in signals}
-        if len(found) == 1 and (only := found.pop()):
-            row["rate_hz"] = row["rate_hz"] or f"{only:.7g}"
-        names = tuple(signal.name for signal in signals)
-        return Entry(row | {"channel": ""}, np.array([longest]), names), []
+    outline = Contents([replace(signal, values=np.array([1, 0])) for signal in signals])
+    undecided = not recording.channels and len(signals) > 1
+    chosen = signals if undecided else [contents.channel(next(iter(recording.channels), None))]
     notices: list[str] = []
+    if unit and not recording.unit:
+        stated = [signal.unit for signal in chosen if standard(signal.unit)]
+        if not stated:
+            row["unit"], recording = unit, replace(recording, unit=unit)
+        elif standard(stated[0]) != standard(unit):
+            notices.append(f"its own unit, {stated[0]}, is used in place of --unit.")
     if not recording.rate_hz:
-        known, notices = _rate(
-            contents, contents.channel(next(iter(recording.channels), None)), rate_hz
-        )
-        row["rate_hz"] = f"{known:.7g}" if known else ""
-        recording = replace(recording, rate_hz=known or 0)
+        rates, said = zip(*(_rate(contents, signal, rate_hz) for signal in chosen), strict=True)
+        if len(set(rates)) == 1:
+            row["rate_hz"] = f"{rates[0]:.7g}" if rates[0] else ""
+            recording = replace(recording, rate_hz=rates[0] or 0)
+            notices += said[0]
+    if undecided:
+        longest = max(len(signal.values) for signal in signals)
+        return Entry(row | {"channel": ""}, np.array([longest]), outline), notices
     signal = pick_signal(contents, recording, rate_needed=False)
     notices += [notice.removeprefix(f"{recording.name}: ") for notice in signal.notices]
     lengths = np.diff([0, *signal.breaks, signal.samples.shape[1]])
-    if lengths.max() < SHORTEST_STRETCH:
+    if lengths.max() < SHORTEST_SIGNAL:
         rate = f" at {row['rate_hz']} Hz" if row["rate_hz"] else ""
         gaps = f" between its {len(signal.breaks)} gaps" if signal.breaks else ""
         raise InputError(
             f"it has at most {lengths.max()} samples{rate}{gaps}: too few for a window."
         )
-    return Entry(row, lengths), notices
+    return Entry(row, lengths, outline), notices
 
 
 def _rate(
@@ -86,13 +107,14 @@ def _rate(
 ) -> tuple[float | None, list[str]]:
     """The rate to write, and where it is from."""
     rates = timing(contents, signal).rates
-    best: Rate | None = next(iter(rates), None)
-    disputed = best and not best.binding and not all(rate.agrees_with(best.hz) for rate in rates)
-    if best is None or (given_hz and (disputed or not best.sure or best.agrees_with(given_hz))):
+    if not rates:
+        return given_hz, []
+    best = rates[0]
+    disputed = "" if best.binding else dispute(rates)
+    if given_hz and (disputed or not best.sure or best.agrees_with(given_hz)):
         return given_hz, []
     if disputed:
-        found = " but ".join(f"{rate.source} gives {rate.hz:.7g} Hz" for rate in rates)
-        return None, [f"{found}."]
+        return None, [f"{disputed}."]
     advice = ", in place of --rate" if given_hz else "" if best.sure else "; check that"
     return best.hz, [f"the rate, {best.hz:.7g} Hz, is from {best.source}{advice}."]
 

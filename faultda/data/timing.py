@@ -1,14 +1,17 @@
 """A channel's rate and breaks, from all that its file says."""
 
+import re
 from typing import NamedTuple
 
 from faultda.data.clock import Clock, epoch_unit, read_clock
-from faultda.data.columns import COUNTER_NAME, TIME_NAME, Column, Contents
+from faultda.data.columns import TIME_NAME, Column, Contents
 from faultda.data.rates import SLOWEST_HZ, Rate, stated_rate
 from faultda.data.units import standard
 
 #: An axis with no unit that gave more than this could hardly count seconds.
 _FASTEST_HZ = 1e8
+#: These may rise as steadily as time does.
+_NOT_TIME = re.compile(r"(?!.*time)(.*\.)?(rpm|speed|load|temp(?![so])|freq|angle|order)[^.]*")
 
 
 class Timing(NamedTuple):
@@ -21,7 +24,7 @@ def timing(contents: Contents, signal: Column) -> Timing:
     for axis in _axes(contents, signal):
         if clock := read_clock(axis.values):
             rate = _clock_rate(axis, clock, stated)
-            if rate or axis.is_named(TIME_NAME) or axis.is_named(COUNTER_NAME):
+            if rate or axis.has_axis_name():
                 clocks.append((rate, clock))
             if rate and not clock.doubt:
                 break
@@ -57,7 +60,7 @@ def _axes(contents: Contents, signal: Column) -> list[Column]:
         return not axis.is_named(TIME_NAME), -kinship, offset > 0, abs(offset)
 
     alike = (c for c in contents.columns if len(c.values) == len(signal.values) and c.is_axis)
-    return sorted(alike, key=distance)
+    return sorted((c for c in alike if not c.is_named(_NOT_TIME)), key=distance)
 
 
 def _structs(column: Column) -> set[str]:

@@ -17,21 +17,24 @@ _UNITS = {
     **dict.fromkeys(["v", "volt", "volts"], ("V", 1.0)),
     **dict.fromkeys(["mil", "mils"], ("µm", 25.4)),
     "mg": ("g", 1e-3),
+    "ug": ("g", 1e-6),
     "gal": ("g", 1e-2 / _G),
     "ips": ("mm/s", 25.4),
     "mv": ("V", 1e-3),
     "uv": ("V", 1e-6),
+    "min": ("s", 60.0),
     "s": ("s", 1.0),
     "ms": ("s", 1e-3),
     "us": ("s", 1e-6),
     "ns": ("s", 1e-9),
 }
 _SPELLINGS = (
-    (r"[\s^*·.()\[\]{}]", ""),
+    (r"[\s^*·.()\[\]{}]|[-_ ]?(pk|peak)$", ""),
     ("μ|micro", "u"),
     ("milli", "m"),
     ("met(er|re)s?", "m"),
     ("inch(es)?", "in"),
+    ("minutes?", "min"),
     ("sec(ond)?s?|秒", "s"),
     ("_?per_?|_", "/"),
     ("/s/s$|s[-−]2$", "/s2"),
@@ -39,11 +42,18 @@ _SPELLINGS = (
 )
 _IN_BRACKETS = re.compile(r"[(\[]([^()\[\]]+)[)\]]")
 _AT_THE_END = re.compile(
-    r"(?:[_ /]|^(?=sec))(m?g|m?m[/_]s\^?2?|mps2|ms2|mss|[muμn]?s|m?sec|seconds?|mv)$"
+    r"(?:[_ /]|^(?=sec|mi)|(?<=time)(?=[mu]s))"
+    r"(m?g|m?m[/_]s\^?2?|mps2|ms2|mss|[muμn]?s|m?sec|(?:milli|micro)?(?:seconds?|s)|mv)$"
 )
 _STATEMENT = re.compile(
-    r"[#%\s\"]*(y[ _]?|vertical |eng\w* |data[ _])?(units?|einheit|单位)([ _](label|string))?"
-    r"[\s\":=,;]+([^\t,;\"]+)"
+    r"""
+    (?: ^[#%\s"]* | [,;{][\s"]* (?=\w+"?\s*[:=]) )            # first, or as `, unit=g`
+    (?: (?:meta|info|header|settings|config|param|attr)\w*\. )?  # in a struct of settings
+    (?: [yv][ _]? | vertical\s | eng\w*\s | data[ _] )?
+    (?: units? | eu | einheit | 单位 ) (?: [ _](?:label|string) )?
+    [\s":=,;]+ ([^\t,;"}]+)
+    """,
+    re.VERBOSE,
 )
 
 
@@ -63,5 +73,5 @@ def unit_in_name(name: str) -> str:
 
 def stated_unit(statements: Iterable[str]) -> str:
     """From header lines or properties such as `Unit: g`, unless they disagree."""
-    found = {match[5].strip() for s in statements if (match := _STATEMENT.match(folded(s)))}
+    found = {match[1].strip() for s in statements if (match := _STATEMENT.search(folded(s)))}
     return found.pop() if len(found) == 1 else ""

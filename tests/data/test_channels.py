@@ -32,6 +32,28 @@ def test_a_number_is_never_the_wrong_one_of_heading_and_place():
         read_text(pd.DataFrame(np.c_[OTHER, X]).to_csv(index=False), "1")
 
 
+def test_a_place_that_is_not_the_channel_of_that_number_is_reported():
+    notices = []
+    text = "Time (s),CH1,CH2\n" + rows(TIME, X, OTHER)
+    assert_clean(read_text(text, "2", notify=notices.append))
+    assert notices == ["x.csv: channel 2 is column 2, headed CH1, and not CH2."]
+    with pytest.raises(InputError, match="ambiguous"):
+        read_text("time,1 (g),2 (g)\n" + rows(TIME, OTHER, X), "2")
+
+
+@pytest.mark.parametrize(
+    ("header", "sep", "channel"),
+    [
+        ("t,Horizontal_signal,Vertical_signal", ",", "vertical"),
+        ("Time (s)   Accel X (g)   Accel Y (g)", "   ", "Accel Y"),
+        ("TraceName,CH1,CH2\nHUnit,s,s", ",", "CH2"),
+        ("t,A,B\ns,Pa,N", ",", "B"),
+    ],
+)
+def test_names_as_instruments_write_them(header, sep, channel):
+    assert_clean(read_text(f"{header}\n" + rows(TIME, OTHER, X, sep=sep), channel))
+
+
 def test_the_end_of_a_name_fits_if_it_fits_once():
     savemat("x.mat", {"X173_DE_time": X, "X173_FE_time": OTHER})
     assert_clean(read("x.mat", "DE_time", 1000))
@@ -61,11 +83,23 @@ def test_a_list_of_names_beside_a_matrix():
         read("x.mat")
 
 
+def test_many_rows_with_names_are_channels_and_not_windows():
+    names = [f"sensor {number}" for number in range(40)]
+    np.savez("x.npz", data=[*[OTHER] * 39, X], channel_names=names, fs=1000)
+    assert_clean(read("x.npz", "sensor 39"))
+
+
+@pytest.mark.parametrize("struct", ["meta", "Ch1_Header"])
+def test_a_unit_in_a_struct_of_settings(struct):
+    savemat("x.mat", {"Ch1_Data": X * G, struct: {"Unit": "m/s2", "fs": 1000}})
+    assert_clean(read("x.mat"))
+
+
 def vibration(*shape):
     return lfilter([1], [1, -0.8], np.random.default_rng(0).normal(size=shape)).round(4)
 
 
-@pytest.mark.parametrize("shape", [(40, 512), (300, 200), (150, 400)])
+@pytest.mark.parametrize("shape", [(40, 512), (300, 200), (150, 400), (500, 100)])
 @pytest.mark.parametrize("turned", [False, True])
 def test_ready_cut_windows(shape, turned):
     windows = vibration(*shape)
@@ -115,6 +149,9 @@ def test_segments_by_channels(order):
         ("t,a\ns,m s-2", G, "g"),
         ("Unit: m/s/s\nt,a", G, "g"),
         ("Units,s,mm/s2\nt,a", 1000 * G, "g"),
+        ("# run=3, unit=m/s2\nt,a", G, "g"),
+        ("t,a\n,m/s2", G, "g"),
+        ("t,a (µg pk)", 1e6, "g"),
         ("t,a (in/s)", 1 / 25.4, "mm/s"),
         ("t,a [mV]", 1000, "V"),
         ("t,a (left)", 1, ""),

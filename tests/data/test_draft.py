@@ -77,10 +77,20 @@ def test_the_drafted_window_fits_the_segments(shape, cli):
 def test_nothing_is_drafted_that_a_run_would_refuse(cli):
     for number, label in enumerate(TONES_HZ):
         savemat(f"{label}.mat", {f"X{number}_DE": tone(label, 0), f"X{number}_FE": tone(label, 1)})
-    assert "(DE, FE). Choose one with --channel" in cli("init", ".", status=2).stderr
+    assert "--channel among those that all have: DE, FE." in cli("init", ".", status=2).stderr
     Path("copy.mat").write_bytes(Path("inner.mat").read_bytes())
     assert "two labels" in cli("init", ".", "--channel", "DE", "--rate", 1e3, status=2).stderr
     assert not Path("manifest.csv").exists()
+
+
+def test_a_name_is_offered_that_fits_files_with_other_channels_and_units(cli):
+    for label, header in zip(TONES_HZ, ["a (g),b", "a [m/s2],c", "a"], strict=True):
+        signals = [tone(label, take) for take in range(header.count(",") + 1)]
+        Path(f"{label}.csv").write_text(f"{header}\n" + rows(*signals))
+    assert "that all have: a." in cli("init", ".", status=2).stderr
+    said = cli("init", ".", "--channel", "a", "--rate", RATE_HZ, "--unit", "mg").stderr
+    assert "its own unit, m/s2, is used in place of --unit" in said
+    assert pd.read_csv("manifest.csv")["unit"].dropna().tolist() == ["mg"]
 
 
 def test_a_manifest_may_leave_rates_to_the_files_and_give_units(rig):

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import pyuff
+import xlwt
 from nptdms import ChannelObject, TdmsWriter
 from openpyxl import Workbook
 from readings import OTHER, TIME, G, X, assert_clean, commas, read, read_text, rows
@@ -66,6 +67,15 @@ def write_excel(name="x.xlsx"):
     book.save(name)
 
 
+def write_old_excel(name):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Run")
+    for number, row in enumerate([("t (s)", "accel (g)"), *zip(TIME, X, strict=True)]):
+        for place, cell in enumerate(row):
+            sheet.write(number, place, cell)
+    book.save(name)
+
+
 WRITERS = {
     "x.tdms": write_tdms,
     "x.uff": write_uff,
@@ -74,6 +84,8 @@ WRITERS = {
     "x.h5": write_hdf5,
     "x.parquet": write_parquet,
     "x.xlsx": write_excel,
+    "x.xls": write_old_excel,
+    "x.ods": lambda name: pd.DataFrame({"t": TIME, "accel_g": X}).to_excel(name, index=False),
 }
 
 
@@ -89,11 +101,45 @@ def test_a_format_gives_its_channel_rate_and_unit_or_says_that_it_is_cut_off(nam
 
 
 @pytest.mark.parametrize(
-    ("name", "channel"), [("x.tdms", "run/accel"), ("x.h5", "/run/accel"), ("x.uff", "3:+Z")]
+    ("name", "channel"),
+    [
+        ("x.tdms", "run/accel"),
+        ("x.tdms", "/'run'/'accel'"),
+        ("x.h5", "/run/accel"),
+        ("x.uff", "3:+Z"),
+    ],
 )
 def test_a_format_is_known_by_its_content_and_a_channel_by_its_path(name, channel):
     WRITERS[name](name)
     assert_clean(read(Path(name).rename("run.001"), channel))
+
+
+@pytest.mark.parametrize(
+    ("starts_ms", "breaks"), [([0, 200, 400], ()), ([0, 0, 0], ()), ([0, 200, 5000], (400,))]
+)
+def test_a_late_write_starts_a_segment_of_a_tdms_waveform(starts_ms, breaks):
+    with TdmsWriter("x.tdms") as writer:
+        for start, part in zip(starts_ms, X.reshape(3, 200), strict=True):
+            time = datetime(2026, 3, 1) + timedelta(milliseconds=start)
+            properties = {"wf_increment": 1e-3, "wf_start_time": time}
+            writer.write_segment([ChannelObject("run", "accel", part, properties)])
+    assert_clean(signal := read("x.tdms"))
+    assert signal.breaks == breaks
+
+
+def test_a_sheet_of_settings_and_a_sheet_for_each_channel():
+    sheets = {"Info": [["Sample rate", 1000], ["Unit", "m/s2"]], "DE": X * G, "FE": OTHER}
+    with pd.ExcelWriter("x.xlsx") as book:
+        for name, cells in sheets.items():
+            pd.DataFrame(cells).to_excel(book, sheet_name=name, index=False, header=False)
+    assert_clean(read("x.xlsx", "DE"))
+
+
+def test_packed_integers_in_hdf5():
+    with h5py.File("x.h5", "w") as file:
+        file["accel"] = np.round(X * 1e5).astype("i4")
+        file["accel"].attrs.update(scale_factor=1e-5, fs=1, fs_unit="kHz")
+    assert_clean(read("x.h5"))
 
 
 def test_a_spectrum_is_no_recording():
@@ -181,7 +227,8 @@ def test_raw_samples_of_a_stated_type(dtype, content, channel):
 
 
 @pytest.mark.parametrize(
-    ("dtype", "message"), [("real", "not known"), (">f4", "byte order"), ("f4x7", "whole number")]
+    ("dtype", "message"),
+    [("real", "not known"), (">f4", "byte order"), ("f8", "type"), ("f4x7", "whole number")],
 )
 def test_a_wrong_type_is_noticed(dtype, message):
     with pytest.raises(InputError, match=message):

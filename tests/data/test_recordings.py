@@ -86,7 +86,11 @@ FORMS = {
     "a comment after the first sample": "t,a\n" + rows(TIME, X).replace("\n", " # start\n", 1),
     "a comment among the samples": rows(TIME[:3], X[:3]) + "# pause\n" + rows(TIME[3:], X[3:]),
     "an odd first time": "time,accel\n" + rows(["start", *TIME[1:]], X),
-    "an odd first time, no header": rows(["start", *TIME[1:]], X),
+    "an odd first time, no header": rows(["overload", *TIME[1:]], X),
+    "a setting written like a sample": "Sensitivity,0.10234\n" + rows(TIME, X),
+    "statistics under the header": "t,a\nMax,3.06603\nMin,-3.89942\n" + rows(TIME, X),
+    "a title under such a setting": "Volts/Unit,0.10234\nData\n" + rows(TIME + 1, X),
+    "a count under the samples": rows(X) + "600 samples written\n",
     "a long preamble": "Setting,1\n" * 990 + "time,accel\n" + rows(TIME, X),
     "an unclosed quote in a label": rows(TIME, X, ["a"] * 300 + ['"b'] + ["a"] * 299),
     "a footer under labels": rows(["inner"] * 600, X) + "Total,3\nMean,0.01234\n",
@@ -201,9 +205,11 @@ def with_cell(row, cell):
         (rows([f"({-x})" if x < 0 else x for x in X]), r"'\(0\.\d+\)'"),
         ("12000\n3000\n" + rows(X), "'12000', is ambiguous"),
         ("Logger\n3\n" + rows(X), "'3', is ambiguous"),
+        (rows(["start", *TIME[1:]], X), "'start,0.12573', is ambiguous"),
         ("1000.5\n" + rows(X), "1000.5, is far outside"),
         ("Gain,0.12345\n" + rows(["inner"] * 600, X), "'Gain,0.12345', is ambiguous"),
-        ("Operator,A\nGain,1\n" + rows(range(600), (X * 1000).astype(int)), "ambiguous"),
+        ("Operator,A\nGain,1\n" + rows(range(1, 601), (X * 1000).astype(int)), "ambiguous"),
+        (rows((X * 1000).astype(int), ["", *OTHER[1:]]), "'125,', is ambiguous"),
         ("a\n" + rows([*X[:9], '""', *X[9:]]), "sample 10 is empty"),
         (rows([f'"{round(400 * x):,}"' for x in [*X[:-1], 4]]), "thousands"),
         (rows([f"{round(400 * x):_}".replace("_", ".") for x in X]), "thousands"),
@@ -251,9 +257,9 @@ def test_an_odd_cell_near_the_top_costs_no_row(sep, header, columns, row, place,
     ]
     cells[place][row] = f'"{cell}"' if sep in cell else cell
     text = (sep.join(columns) + "\n") * header + rows(*cells, sep=sep)
-    # With no header, a word and a whole number in the first line are a setting.
-    # Under any header but one of time, they could be either.
-    assume(row or place or columns[1:] != ["counts"] or (header and columns[0] == "time"))
+    # A first row with only a whole number to go by could be a setting, unless it is under `time`.
+    only_whole = row == 0 and columns[:place] + columns[place + 1 :] == ["counts"]
+    assume(not only_whole or (header and columns[0] == "time"))
     whole = table.read_table(io.StringIO(text)).columns[1 - place]
     assert_allclose(whole.values, data[columns[1 - place]])
 
@@ -288,13 +294,37 @@ def test_a_signal_inside_a_struct():
         load("x.mat", "rig.acel")
 
 
+def mark_as_v73(name):
+    with Path(name).open("r+b") as file:
+        file.write(b"MATLAB 7.3 MAT-file".ljust(124) + b"\x00\x02IM")
+
+
+def test_a_struct_array_in_matlab_v73():
+    fields = {"Name": ["force", "accel"], "Data": [OTHER[:150], X], "Fs": [250, 1000]}
+    with h5py.File("x.mat", "w", userblock_size=512) as file:
+
+        def stored(place, value):
+            is_text = isinstance(value, str)
+            cells = np.uint16([*map(ord, value)]) if is_text else np.float64(value)
+            item = file.create_dataset(f"#refs#/{place}", data=np.reshape(cells, (-1, 1)))
+            item.attrs["MATLAB_class"] = np.bytes_("char" if is_text else "double")
+            return [item.ref]
+
+        file.create_group("Y").attrs["MATLAB_class"] = np.bytes_("struct")
+        for field, values in fields.items():
+            references = [stored(f"{field}{n}", value) for n, value in enumerate(values)]
+            file[f"Y/{field}"] = np.array(references, h5py.ref_dtype)
+    mark_as_v73("x.mat")
+    assert_clean(read("x.mat", "accel"))
+    assert_clean(read("x.mat", "force"), OTHER[:150], 250)
+
+
 def test_matlab_v73():
     with h5py.File("x.mat", "w", userblock_size=512) as file:
         file.create_group("rig").attrs["MATLAB_class"] = np.bytes_("struct")
         for name, value in {"rig/accel": X[None], "rig/t": TIME[None], "RPM": [[1797.0]]}.items():
             file.create_dataset(name, data=value).attrs["MATLAB_class"] = np.bytes_("double")
-    with Path("x.mat").open("r+b") as file:
-        file.write(b"MATLAB 7.3 MAT-file".ljust(124) + b"\x00\x02IM")
+    mark_as_v73("x.mat")
     assert_clean(load("x.mat"))
 
 

@@ -31,6 +31,11 @@ from faultda.data.signals import Signal, load_signals, with_rates
         "采样频率：25600Hz",
         "Sample Interval,3.90625e-05",
         "dt = 39.0625 us",
+        "Delta : 0.0000390625 sec.",
+        "Sampling rate: 39.063 µs",
+        "Sample rate (kHz): 25.600",
+        "Sampling Freq. (S/s/ch): 25600",
+        "Sample rate per channel: 25600",
         "Frequency Limit,2000\nSampling rate [Hz],25600",
     ],
 )
@@ -46,12 +51,26 @@ def test_a_rate_in_the_header(line, body):
         "Frequency Limit,2000",
         "Sample time: 10:30:00",
         "fs: 24.9",
+        "FS: 500 mV",
+        "Sampling time: 0.6 s",
         "Sample rate: 1000\nSample rate: 2000",
     ],
 )
 def test_other_numbers_are_not_taken_for_the_rate(line):
     with pytest.raises(InputError, match="states no sampling rate"):
         read_text(f"{line}\naccel\n" + rows(X))
+
+
+@pytest.mark.parametrize(
+    ("number", "rate_hz"),
+    [("100,000", 1e5), ("250 000", 2.5e5), ("1,000,000", 1e6), ("500.000", 500)],
+)
+def test_marks_in_a_large_rate(number, rate_hz):
+    assert read_text(f"Sample rate: {number} Hz\naccel\n" + rows(X)).rate_hz == rate_hz
+
+
+def test_a_rising_temperature_is_no_clock():
+    assert_clean(read_text("fs: 1000\ntemp,accel\n" + rows(25 + TIME / 2, X)))
 
 
 @pytest.mark.parametrize(
@@ -72,6 +91,9 @@ def test_an_oscilloscope_states_its_step_under_a_name():
     [
         ("time", TIME + 12.5),
         ("Time (ms)", np.arange(600)),
+        ("millis", np.arange(600)),
+        ("TimeMs", np.arange(600)),
+        ("Time [min]", TIME / 60),
         ("t_us", np.arange(600) * 1000),
         ("timestamp", 1.7e9 + TIME),
         ("timestamp", 1_700_000_000_000 + np.arange(600)),
@@ -100,6 +122,8 @@ def test_a_rate_from_a_column(heading, stamps):
         {"slow": {"y": OTHER, "t": 2 * TIME}, "fast": {"x": X, "t": TIME}},
         {"Signal": {"x_values": {"increment": 1e-3}, "y_values": {"x": X}}},
         {"x": X, "y": OTHER, "fs_x": 1000, "fs_y": 500},
+        {"x": X, "y": OTHER, "fs": 1000, "y_fs": 500},
+        {"x": X, "t": TIME * 1000, "time_unit": "ms"},
     ],
 )
 def test_a_rate_from_a_variable(variables):
@@ -107,8 +131,15 @@ def test_a_rate_from_a_variable(variables):
     assert_clean(read("x.mat", "x"))
 
 
-def test_the_rate_of_one_struct_is_not_that_of_another():
-    savemat("x.mat", {"slow": {"y": OTHER, "meta": {"fs": 500}}, "fast": {"x": X}})
+@pytest.mark.parametrize(
+    "variables",
+    [
+        {"slow": {"y": OTHER, "meta": {"fs": 500}}, "fast": {"x": X}},
+        {"x": X, "tacho": OTHER, "fs_tacho": 500},
+    ],
+)
+def test_the_rate_of_one_signal_is_not_that_of_another(variables):
+    savemat("x.mat", variables)
     with pytest.raises(InputError, match="states no sampling rate"):
         read("x.mat", "x")
 

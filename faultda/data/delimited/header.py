@@ -3,18 +3,19 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 from faultda.core.names import folded
-from faultda.data.columns import COUNTER_NAME, TIME_NAME
+from faultda.data.columns import TIME_NAME, is_axis_name
 from faultda.data.delimited.dialect import WHITESPACE, is_number
 from faultda.data.delimited.layout import Layout
 from faultda.data.rates import Rate, stated_rate
 from faultda.data.units import standard, stated_unit, unit_in_name
 
 _HEADER_LINES = 8  # the row of names is among so many above the samples
-_OTHER_UNIT = re.compile(r"[(\[].*[)\]]|-|")
+_OTHER_UNIT = re.compile(r"[(\[].*[)\]]|-|Pa|°C|")
 _LEGEND = re.compile(
-    r"[#%\s]*(legend|(channel|signal|column)[ _]?(name|title|label)?s?|names?|kanal|通道)"
+    r"[#%\s]*(legend|(channel|signal|column|trace)[ _]?(name|title|label)?s?|names?|kanal|通道)"
     r"\s*[:=]?[\t;]([^\t;]+)[\t;]*",
     re.IGNORECASE,
 )
@@ -38,7 +39,7 @@ def headings(top: Sequence[str], layout: Layout) -> list[Heading]:
         pairs = list(zip(*rows[-2:], strict=False))[layout.width :]
         beside += [f"{key}\t{value}" for key, value in pairs]
     # Rows of settings, such as `On/Off,ON,ON`, are easily taken for names where a legend has them.
-    plain_header = bool(names) and (names[0] is rows[-1] or _heads_time(names[0]))
+    plain_header = bool(names) and (_heads_time(names[0]) or _are_last_and_distinct(names[0], rows))
     found = []
     for place in range(layout.width):
         said = [_about(place, *pair, layout) for pair in zip(above, rows, strict=True)]
@@ -58,6 +59,8 @@ def _cells(line: str, layout: Layout) -> list[str]:
         return [line.strip('";, \t')]
     cells = layout.dialect.split(line)
     if layout.dialect.separator == WHITESPACE and len(cells) != layout.width:
+        if len(aligned := re.split(r"\s{2,}|\t", line.strip())) == layout.width:
+            return [cell.strip('"') for cell in aligned]
         with_units = re.findall(r'"[^"]*"|\S+(?:\s[(\[][^)\]]*[)\]])?', line)
         return [cell.strip('"') for cell in with_units]
     return cells
@@ -75,7 +78,7 @@ def _header(rows: list[list[str]], width: int) -> tuple[list[list[str]], list[st
         if len(cells) < width:
             continue
         is_unit = [bool(standard(cell) or _OTHER_UNIT.fullmatch(cell)) for cell in cells]
-        if all(is_unit) or (any(is_unit) and all(cells) and _is_under_names(row, rows)):
+        if all(is_unit) or (any(compress(cells, is_unit)) and _is_under_names(row, rows)):
             units = [cell.strip("()[]-") for cell in cells]
         elif _may_be_names(row):
             names.append(row)
@@ -89,6 +92,10 @@ def _heads_time(row: list[str]) -> bool:
     return bool(TIME_NAME.fullmatch(folded(row[0]))) and ":" not in "".join(row[1:2])
 
 
+def _are_last_and_distinct(row: list[str], rows: list[list[str]]) -> bool:
+    return row is rows[-1] and len(set(row)) == len(row)
+
+
 def _is_under_names(row: list[str], rows: list[list[str]]) -> bool:
     upper = rows[-2] if row is rows[-1] and len(rows) > 1 else []
     return len(upper) == len(row) > 1 and not any(map(is_number, upper))
@@ -99,8 +106,8 @@ def _may_be_names(cells: list[str]) -> bool:
     if not any(map(is_number, cells)):
         return not standard(stated_unit(["\t".join(cells)]))
     first = folded(cells[0])
-    axis = not first or TIME_NAME.fullmatch(first) or COUNTER_NAME.fullmatch(first)
-    whole = all(cell.isdigit() or not is_number(cell) for cell in cells)
+    axis = not first or is_axis_name(first)
+    whole = all(cell.removesuffix(".0").isdigit() or not is_number(cell) for cell in cells)
     return whole and len(set(cells)) == len(cells) > (1 if axis or first in ("0", "1") else 2)
 
 

@@ -35,13 +35,13 @@ def find_layout(top: Sequence[str]) -> Layout:
     rows = [dialect.split(line) for line in lines]
     like = Likeness(rows, len(body) if len(body) > 2 * RUN else len(rows))
     start = _first_sample(rows, like)
+    above = rows[start - 1] if start else []
     if like.numbers_the_columns(rows[start]):
         start += 1
-    elif like.may_be_setting(rows[start], rows[start - 1] if start else []):
-        raise InputError(
-            f"line {numbers[start] + 1}, {lines[start].strip()[:60]!r}, is ambiguous: a setting, "
-            "or the first sample? Remove it, or write it as the other samples are."
-        )
+    elif like.may_be_setting(rows[start], above):
+        raise _ambiguous(top, numbers[start])
+    elif like.lacks_last_cells(above) and lines[start - 1].rstrip("\n").endswith(dialect.separator):
+        raise _ambiguous(top, numbers[start - 1])
     # A slower channel may have ended before the lines that gave the table's form.
     first_cells = enumerate(zip(*rows[start : start + 2 * RUN], strict=False))
     early = (place for place, cells in first_cells if all(map(is_number, cells)))
@@ -58,5 +58,16 @@ def _first_sample(rows: list[list[str]], like: Likeness) -> int:
         elif start is not None and not like.is_flawed_sample(row, rows[start:position]):
             start = None
         if start is not None and position - start + 1 >= min(RUN, len(like.body)):
-            return start
+            # A setting may be written like a sample, but none comes before the time 0.
+            plain = next(
+                (n for n in range(start, len(rows)) if not like.opens_oddly(rows[n])), start
+            )
+            return plain if like.starts_the_clock(rows[plain]) else start
     raise NoNumbers(f"no run of rows of numbers starts within its first {len(rows)} lines.")
+
+
+def _ambiguous(top: Sequence[str], number: int) -> InputError:
+    return InputError(
+        f"line {number + 1}, {top[number].strip()[:60]!r}, is ambiguous: a setting, or the first "
+        "sample? Remove it, or write it as the other samples are."
+    )

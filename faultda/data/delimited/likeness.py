@@ -15,8 +15,11 @@ Row = list[str]
 #: A value further from a column's others than this many times their range is not like them.
 STRAY_FACTOR = 20
 RUN = 8  #: so many lines of one kind are no accident of a preamble
-_MISSING = re.compile(r"|-|#?n/?a|null|none|#\S+[!?]|err(or)?|\(\d+[.,]\d+\)", re.IGNORECASE)
-_QUANTITY = re.compile(r"[\d.,]+ ?(k?hz|rpm|samples|points)", re.IGNORECASE)
+#: A line that opens with a number, and yet is a setting or a footer.
+QUANTITY = re.compile(r"[\d.,]+ ?(k?hz|rpm|samples|points|rows|lines)\b", re.IGNORECASE)
+_MISSING = re.compile(
+    r"|-|#?n/?a|null|none|#\S+[!?]|err(or)?|over(load|range|flow)?|\(\d+[.,]\d+\)", re.IGNORECASE
+)
 
 
 class NoNumbers(InputError):
@@ -57,10 +60,11 @@ class Likeness:
 
     def is_sample(self, row: Row, above: Row) -> bool:
         """Surely with a fraction like its column's; else if nothing in it is out of place."""
-        if self._has_like_fraction(row):
-            return True
-        if not row or _QUANTITY.fullmatch(" ".join(row)):
+        if not row or QUANTITY.fullmatch(" ".join(row)):
             return False
+        too_wide = any(map(is_number, row[self.width :]))
+        if self._has_like_fraction(row):
+            return not (too_wide and self.opens_oddly(row))
         cells = {place: row[place] for place in self.columns if place < len(row)}
         # `Gain,2` is a setting, unless a sample is due: under another, or under a row of names.
         due = len(above) == len(row) == self.width > 1 and len(set(map(is_number, above))) == 1
@@ -68,8 +72,7 @@ class Likeness:
         if due and any(self.columns[place].is_written_like(row[place]) for place in counts):
             return not is_axis_name(row[0])
         follows = len(above) == self.width and (is_number(above[0]) or is_axis_name(above[0]))
-        too_wide = any(map(is_number, row[self.width :]))
-        if too_wide or self._opens_oddly(row) or (len(row) < self.width and not follows):
+        if too_wide or self.opens_oddly(row) or (len(row) < self.width and not follows):
             return False
         if 0 in self.columns and self.columns[0].holds(row[0]):
             return True
@@ -87,19 +90,36 @@ class Likeness:
             for place, cell in enumerate(own)
             if place in self.columns
         )
-        sure = in_range or any(map(self._has_like_fraction, above[-2:]))
-        return sure and not self._names_the_columns(row)
+        like = any(self._has_like_fraction(own) and not self.opens_oddly(own) for own in above[-2:])
+        return (in_range or like) and not self._names_the_columns(row)
 
     def may_be_setting(self, row: Row, above: Row) -> bool:
         """Whether the first sample has a word or a whole number where no other has."""
         headed, like = self._names_the_columns(above), self._has_like_fraction(row)
-        if self._opens_oddly(row) and "" not in self.openings:
-            under_axis = headed and is_axis_name(above[0])
-            return not (under_axis or (like and (headed or 0 in self.columns)))
+        if self.opens_oddly(row):
+            return not (headed and 0 in self.columns and (like or is_axis_name(above[0])))
         return not (headed or like) and any(
             cell.isdecimal() and int(cell) > 1 and self._is_never_whole(place)
             for place, cell in enumerate(row)
         )
+
+    def lacks_last_cells(self, row: Row) -> bool:
+        """Whether it would be a sample if it went on."""
+        return (
+            0 < len(row) < self.width
+            and all(
+                place in self.columns and self.columns[place].is_written_like(cell)
+                for place, cell in enumerate(row)
+            )
+            and all(map(is_number, row))
+        )
+
+    def starts_the_clock(self, row: Row) -> bool:
+        """Whether its first cell is the 0 of a rising column, so that no sample comes before."""
+        if 0 not in self.columns or not (row and is_number(row[0])) or as_float(row[0]):
+            return False
+        values = [as_float(own[0]) for own in self.body]
+        return values == sorted(values) and values[0] < values[-1]
 
     def numbers_the_columns(self, row: Row) -> bool:
         """A first row of 0, 1, 2 or 1, 2, 3 above decimals is a header. An index has no heading."""
@@ -115,9 +135,15 @@ class Likeness:
             if place < len(row)
         )
 
-    def _opens_oddly(self, row: Row) -> bool:
-        word = row[0][:1].isalpha() and not (is_number(row[0]) or _MISSING.fullmatch(row[0]))
-        known = 0 in self.columns or bool(self.openings)
+    def opens_oddly(self, row: Row) -> bool:
+        """With a word, where the samples have a number or another word."""
+        word = (
+            bool(row)
+            and row[0][:1].isalpha()
+            and not (is_number(row[0]) or _MISSING.fullmatch(row[0]))
+        )
+        # Oscilloscopes put their settings into an empty first column, beside the samples.
+        known = 0 in self.columns or (bool(self.openings) and "" not in self.openings)
         return word and known and opening(row[0]) not in self.openings
 
     def _names_the_columns(self, row: Row) -> bool:

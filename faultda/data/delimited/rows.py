@@ -25,7 +25,7 @@ from faultda.data.delimited.dialect import (
     time_of_day,
 )
 from faultda.data.delimited.layout import Layout
-from faultda.data.delimited.likeness import RUN, opening
+from faultda.data.delimited.likeness import QUANTITY, RUN, opening
 
 _SMALL_BLOCK = 2**15  # characters; a larger block that Arrow refuses is halved
 _WITH_REMARK = re.compile(rf"({NUMBER.pattern})[,;\t ]+[^\W\d].*", re.IGNORECASE)
@@ -134,7 +134,7 @@ class Rows:
             if cell:
                 self._ends[place] = self.count + 1
         self.count += 1
-        if not self._may_be_footer(cells):
+        if not (QUANTITY.match(stripped) or self._may_be_footer(cells)):
             self._samples = self.count
 
     def _may_be_footer(self, cells: list[str]) -> bool:

@@ -12,19 +12,18 @@ import numpy as np
 from faultda.core.errors import InputError, located
 from faultda.core.names import folded
 from faultda.core.numerics import Array
-from faultda.data.columns import CONDITION_NAME, Column, Contents
+from faultda.data.columns import CONDITION_NAME, Column, Contents, time_axis
 from faultda.data.delimited.dialect import WHITESPACE, Dialect, find_dialect, is_number, plain
 from faultda.data.delimited.header import headings
 from faultda.data.delimited.layout import Layout, find_layout
-from faultda.data.delimited.likeness import RUN, STRAY_FACTOR
+from faultda.data.delimited.likeness import RUN, STRAY_FACTOR, NoNumbers
 from faultda.data.delimited.rows import Rows
 from faultda.data.rates import stated_rate
-from faultda.data.shapes import array_columns
+from faultda.data.shapes import SHORTEST_WINDOW, array_columns
 from faultda.data.units import stated_unit, unit_in_name
 
 BLOCK = 2**22  # characters
 _TOP_LINES = 1200  # up to 1,000 of preamble, and enough samples to learn their form from
-_LONG_LINE_CELLS = 128
 _GLANCE = 4096  # values, which mostly settle a check
 
 
@@ -38,14 +37,14 @@ def read_table(text: TextIO) -> Contents:
     rows.add(chain(["".join(top[layout.first_row :]) + next(rest, "")], rest))
     columns, found = [], headings(top, layout)
     for place, (values, flaw) in rows.columns().items():
-        heading, clock = found[place], place in layout.clocks
+        heading = found[place]
         name, *aliases = heading.names or (str(place + 1),)
+        if place in layout.clocks:
+            columns.append(time_axis(name, place + 1, values))
+            continue
         flaw = flaw or _stray_start(values) or _thousands_marks(values)
-        aliases, unit = (["time"], "s") if clock else (aliases, heading.unit)
         columns.append(
-            Column(
-                name, place + 1, values, flaw, (*aliases,), unit, rate=heading.rate, hidden=clock
-            )
+            Column(name, place + 1, values, flaw, (*aliases,), heading.unit, rate=heading.rate)
         )
     # A header that comes again starts another segment, unless a clock tells where they start.
     if rows.repeated_headers and not any(column.is_axis for column in columns):
@@ -59,11 +58,11 @@ def read_table(text: TextIO) -> Contents:
 def _dialect_of_long_lines(top: Sequence[str]) -> Dialect | None:
     """Where a line is a whole signal or window."""
     # A broken last cell does not sway the count.
-    starts = [line[:8000] for line in top if len(line) > 2 * _LONG_LINE_CELLS][-3:]
-    if not any(len(re.findall(r"\d[\s,;|\"]+[-+.\d]", s)) >= _LONG_LINE_CELLS - 2 for s in starts):
+    starts = [line[:8000] for line in top if len(line) > 2 * SHORTEST_WINDOW][-3:]
+    if not any(len(re.findall(r"\d[\s,;|\"]+[-+.\d]", s)) >= SHORTEST_WINDOW - 2 for s in starts):
         return None
     dialect = find_dialect(starts)
-    return dialect if len(dialect.split(starts[-1])) >= _LONG_LINE_CELLS else None
+    return dialect if len(dialect.split(starts[-1])) >= SHORTEST_WINDOW else None
 
 
 def _read_long_lines(lines: Iterable[str], dialect: Dialect) -> Contents:
@@ -72,7 +71,7 @@ def _read_long_lines(lines: Iterable[str], dialect: Dialect) -> Contents:
     values, kept = array("d"), None
     for line in lines:
         cells = dialect.split(line[:8000])
-        if len(cells) < _LONG_LINE_CELLS:
+        if len(cells) < SHORTEST_WINDOW:
             said += [line.strip()] * (not names)
         elif not names and kept is None and _is_header(cells):
             kept = [_heads_a_sample(cell) for cell in dialect.split(line)]
@@ -86,7 +85,7 @@ def _read_long_lines(lines: Iterable[str], dialect: Dialect) -> Contents:
                 raise InputError("its rows differ in length; the file may be cut off.")
             values.frombytes(row.tobytes())
     if not names:
-        raise InputError("the file holds a header, and no rows of numbers.")
+        raise NoNumbers("the file holds a header, and no rows of numbers.")
     matrix, statements = np.frombuffer(values).reshape(len(names), -1), tuple(said)
     columns = list(array_columns("", matrix))
     if all(names) and len(set(names)) == len(names):
@@ -160,7 +159,8 @@ def _thousands_marks(values: Array) -> str:
         sizes = np.abs(values[start : start + 16 * _GLANCE])
         whole = sizes == np.round(sizes)
         marked = sizes[~whole]
-        if (marked < 1).any() or not np.allclose(marked, marked.round(3), rtol=0, atol=1e-9):
+        in_range = ((marked >= 1) & (marked < 1000)).all()
+        if not (in_range and np.allclose(marked, marked.round(3), rtol=0, atol=1e-9)):
             return ""
         largest_whole = sizes.max(initial=largest_whole, where=whole)
         largest_marked = marked.max(initial=largest_marked)

@@ -11,38 +11,37 @@ from pathlib import Path
 from python_calamine import CalamineWorkbook
 
 from faultda.core import limits
-from faultda.core.errors import InputError
+from faultda.core.errors import InputError, located
 from faultda.data.columns import Column, Contents
 from faultda.data.rates import stated_rate
-
-#: Beside a longer one, a sheet with fewer lines than this holds notes or settings.
-_SHORTEST_SHEET = 64
+from faultda.data.shapes import SHORTEST_SIGNAL
+from faultda.data.units import stated_unit
 
 
 def read(path: Path) -> Contents:
+    from faultda.data.delimited.likeness import NoNumbers
     from faultda.data.delimited.table import read_table
 
     texts = dict(sheets(path, limits.WORKBOOK_BYTES))
     lengths = {name: text.count("\n") for name, text in texts.items()}
-    long = [name for name in texts if lengths[name] >= min(max(lengths.values()), _SHORTEST_SHEET)]
+    long = [name for name in texts if lengths[name] >= min(max(lengths.values()), SHORTEST_SIGNAL)]
     notes = tuple(line for name in texts if name not in long for line in texts[name].splitlines())
     columns: list[Column] = []
     refusals = []
     for name in long:
         try:
-            found = read_table(io.StringIO(texts.pop(name))).columns
-        except InputError as error:
-            refusals.append(f"sheet {name}: {error}")
-            if "no rows of numbers" in str(error):
-                continue
-            raise InputError(refusals[-1]) from None
+            with located(f"sheet {name}"):
+                found = read_table(io.StringIO(texts.pop(name))).columns
+        except NoNumbers as refusal:
+            refusals.append(refusal)
+            continue
         prefix = f"{name}." * (len(long) > 1)
-        columns += [
-            replace(c, name=prefix + c.name, rate=c.rate or stated_rate(notes, c.name))
-            for c in found
-        ]
+        for column in found:
+            rate = column.rate or stated_rate(notes, column.name)
+            unit = column.unit or stated_unit(notes)
+            columns.append(replace(column, name=prefix + column.name, unit=unit, rate=rate))
     if not columns:
-        raise InputError(refusals[0] if refusals else "the workbook is empty.")
+        raise refusals[0] if refusals else InputError("the workbook is empty.")
     return Contents(columns)
 
 

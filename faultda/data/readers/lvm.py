@@ -11,8 +11,8 @@ import numpy as np
 
 from faultda.core.errors import InputError, located
 from faultda.core.numerics import Array
-from faultda.data.clock import read_clock
-from faultda.data.columns import Column, Contents
+from faultda.data.clock import follows_on, read_clock
+from faultda.data.columns import Column, Contents, time_axis
 from faultda.data.delimited.dialect import Dialect, as_float, time_of_day
 from faultda.data.delimited.layout import Layout
 from faultda.data.delimited.rows import Rows
@@ -142,7 +142,7 @@ def _channel(segments: list[_Segment], place: int, x_place: int) -> list[Column]
     if rate and clock and rate.agrees_with(clock.rate):
         # Delta_X is often rounded to a few digits.
         signal = replace(signal, rate=rate._replace(hz=clock.rate))
-    return [Column(_X, x_place + 1, axis, aliases=("time",), unit="s", hidden=True), signal]
+    return [time_axis(_X, x_place + 1, axis), signal]
 
 
 def _continues(before: _Segment, after: _Segment, place: int, x_place: int, step: float) -> bool:
@@ -154,4 +154,4 @@ def _continues(before: _Segment, after: _Segment, place: int, x_place: int, step
     ]
     if x_place in before.columns and x_place in after.columns:
         shifts.append(after.columns[x_place][0][0] - before.columns[x_place][0][0])
-    return any(abs(shift - duration) < step / 2 + 1e-3 * duration for shift in shifts)
+    return any(follows_on(shift, duration, step) for shift in shifts)

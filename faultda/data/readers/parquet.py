@@ -13,8 +13,7 @@ from faultda.core.limits import check_size
 from faultda.core.names import folded
 from faultda.data.columns import CONDITION_NAME, Contents
 from faultda.data.readers.variables import Described, from_variables
-
-_WINDOW_COLUMNS = 128  # a table at least this wide has a window in each row
+from faultda.data.shapes import SHORTEST_WINDOW
 
 
 def read(path: Path) -> Contents:
@@ -26,7 +25,7 @@ def read(path: Path) -> Contents:
         arrays = {f.name: _values(file.read([f.name])[0]) for f in fields}
     facts = _facts(schema.metadata)
     facts |= json.loads(facts.pop("PANDAS_ATTRS", "{}"))
-    if len(arrays) >= _WINDOW_COLUMNS:
+    if len(arrays) >= SHORTEST_WINDOW:
         samples = [a for name, a in arrays.items() if not CONDITION_NAME.fullmatch(folded(name))]
         return from_variables({"": Described(np.stack(samples, axis=1), facts)})
     described = {f.name: Described(arrays[f.name], _facts(f.metadata)) for f in fields}

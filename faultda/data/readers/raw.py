@@ -47,6 +47,6 @@ def read(path: Path, dtype: str) -> Contents:
 
 
 def _is_garbled(values: np.ndarray) -> bool:
-    """Bytes of another type make floats whose exponents are all over the range."""
+    """Bytes of another type make floats whose exponents span more than a 24-bit converter's."""
     exponents = np.frexp(values[np.isfinite(values) & (values != 0)])[1]
-    return len(exponents) > 8 and np.ptp(np.quantile(exponents, [0.1, 0.9])) > 50
+    return len(exponents) > 8 and np.ptp(np.quantile(exponents, [0.1, 0.9])) > 24

@@ -9,7 +9,7 @@ from pyuff import UFF
 
 from faultda.core import limits
 from faultda.core.errors import InputError, listing
-from faultda.data.columns import Column, Contents
+from faultda.data.columns import Column, Contents, time_axis
 from faultda.data.rates import header_rate
 from faultda.data.units import standard
 
@@ -57,13 +57,12 @@ def _columns(record: dict[str, Any], number: int, names: list[str]) -> Iterator[
     count, values = record["num_pts"], record["data"]
     if len(values) < count:
         raise InputError(f"'{name}' has {len(values)} of its {count} points; the file is cut off.")
-    time_unit = record["abscissa_axis_units_lab"]
-    time_unit = time_unit if standard(time_unit) else "s"
+    _, seconds = standard(record["abscissa_axis_units_lab"]) or ("s", 1)
     rate = None
     if record["abscissa_spacing"] == 1:
-        rate = header_rate(record["abscissa_inc"] * (standard(time_unit) or ("s", 1))[1])
+        rate = header_rate(record["abscissa_inc"] * seconds)
     else:
-        yield Column("time", None, record["x"][:count], unit=time_unit, hidden=True)
+        yield time_axis("time", None, record["x"][:count] * seconds)
     # pyuff reads headers as UTF-8, which turns the ² of Windows-1252 into a replacement mark.
     unit = record["ordinate_axis_units_lab"].replace("/s\ufffd", "/s²")
     yield Column(name, number, values[:count], aliases=tuple(aliases), unit=unit, rate=rate)
