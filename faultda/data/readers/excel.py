@@ -55,7 +55,7 @@ def sheets(path: Path, most_bytes: int) -> Iterator[tuple[str, str]]:
     with path.open("rb") as file:
         workbook = CalamineWorkbook.from_filelike(file)
     for name in workbook.sheet_names:
-        sheet, text = workbook.get_sheet_by_name(name), io.StringIO()
+        sheet, text = workbook.get_sheet_by_name(name, load_merged_cells=False), io.StringIO()
         if sheet.height:
             rows = sheet.to_python(skip_empty_area=False)
             csv.writer(text, delimiter="\t", lineterminator="\n").writerows(
