@@ -18,7 +18,7 @@ from readings import OTHER, TIME, G, X, assert_clean, commas, read, read_text, r
 from scipy.io import savemat
 
 from faultda import InputError
-from faultda.data.delimited import rows as row_parser
+from faultda.data.delimited import blocks
 from faultda.data.readers import FORMATS
 
 
@@ -283,7 +283,7 @@ def test_running_out_of_memory_is_not_called_damage(monkeypatch):
     def parse(*_):
         raise MemoryError
 
-    monkeypatch.setattr(row_parser, "_parse", parse)
+    monkeypatch.setattr(blocks, "_parse", parse)
     with pytest.raises(InputError, match="not enough free memory"):
         read_text(rows(X))
 

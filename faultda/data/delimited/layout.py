@@ -26,28 +26,29 @@ class Layout:
 
 def find_layout(top: Sequence[str]) -> Layout:
     """`top` is the first lines of the file: more than any preamble, so it ends in samples."""
-    numbers = [number for number, line in enumerate(top) if line.strip(' \t\n;,|"')]
-    if not numbers:
+    places = [place for place, line in enumerate(top) if line.strip(' \t\n;,|"')]
+    if not places:
         raise InputError("the file is empty.")
-    lines = [top[number] for number in numbers]
-    body = lines[max(len(lines) - _BODY_LINES, len(lines) // 2) :]
-    dialect = find_dialect(body, top)
+    lines = [top[place] for place in places]
+    # The first half of a short file may be preamble, but a tiny one has no lines to spare.
+    count = min(_BODY_LINES, max(len(lines) // 2, 2 * RUN))
+    dialect = find_dialect(lines[-count:], top)
     rows = [dialect.split(line) for line in lines]
-    like = Likeness(rows, len(body) if len(body) > 2 * RUN else len(rows))
+    like = Likeness(rows, count)
     start = _first_sample(rows, like)
     above = rows[start - 1] if start else []
     if like.numbers_the_columns(rows[start]):
         start += 1
     elif like.may_be_setting(rows[start], above):
-        raise _ambiguous(top, numbers[start])
+        raise _ambiguous(top, places[start])
     elif like.lacks_last_cells(above) and lines[start - 1].rstrip("\n").endswith(dialect.separator):
-        raise _ambiguous(top, numbers[start - 1])
+        raise _ambiguous(top, places[start - 1])
     # A slower channel may have ended before the lines that gave the table's form.
     first_cells = enumerate(zip(*rows[start : start + 2 * RUN], strict=False))
     early = (place for place, cells in first_cells if all(map(is_number, cells)))
     numeric = tuple(sorted({*like.columns, *early}))
     width = max(like.width, numeric[-1] + 1)
-    return Layout(dialect, width, numeric, like.clocks, numbers[start], like.openings)
+    return Layout(dialect, width, numeric, like.clocks, places[start], like.openings)
 
 
 def _first_sample(rows: list[list[str]], like: Likeness) -> int:
@@ -66,8 +67,8 @@ def _first_sample(rows: list[list[str]], like: Likeness) -> int:
     raise NoNumbers(f"no run of rows of numbers starts within its first {len(rows)} lines.")
 
 
-def _ambiguous(top: Sequence[str], number: int) -> InputError:
+def _ambiguous(top: Sequence[str], place: int) -> InputError:
     return InputError(
-        f"line {number + 1}, {top[number].strip()[:60]!r}, is ambiguous: a setting, or the first "
+        f"line {place + 1}, {top[place].strip()[:60]!r}, is ambiguous: a setting, or the first "
         "sample? Remove it, or write it as the other samples are."
     )

@@ -10,15 +10,12 @@ from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
-from pyarrow import csv
 
 from faultda.core.errors import InputError
 from faultda.core.numerics import Array
+from faultda.data.delimited.blocks import clean_columns
 from faultda.data.delimited.dialect import (
-    CLOCK,
     NUMBER,
-    WHITESPACE,
     as_float,
     is_number,
     plain,
@@ -53,7 +50,7 @@ class Rows:
         """Each block is whole lines. One is parsed while the next is read and the last stored."""
         with ThreadPoolExecutor(1) as parser:
             parsing = (
-                (b, parser.submit(_clean_columns, b, self._layout)) for b in map(plain, blocks)
+                (b, parser.submit(clean_columns, b, self._layout)) for b in map(plain, blocks)
             )
             for (block, parsed), _ in pairwise(chain(parsing, [None])):  # type: ignore[misc]
                 self._add_block(block, parsed.result())
@@ -91,7 +88,7 @@ class Rows:
             self._add_columns(columns)
         elif len(block) > _SMALL_BLOCK and (middle := block.rfind("\n", 0, len(block) // 2) + 1):
             for half in (block[:middle], block[middle:]):
-                self._add_block(half, _clean_columns(half, self._layout))
+                self._add_block(half, clean_columns(half, self._layout))
         else:
             for line in block.split("\n"):
                 self._add_line(line)
@@ -143,8 +140,8 @@ class Rows:
         if is_number(first) or re.match(r"[-+.]?\d", first):
             return False
         # A first column may be one of words, be empty, or have ended before the others.
-        no_first = self.count - self._ends.get(0, -RUN) > RUN
-        if not no_first or (first and len(cells) < self._layout.width):
+        first_holds_numbers = self.count - self._ends.get(0, -RUN) <= RUN
+        if first_holds_numbers or (first and len(cells) < self._layout.width):
             return True
         is_new = bool(self._openings) and opening(first) not in self._openings
         if is_new:
@@ -159,58 +156,3 @@ class Rows:
                 return as_float(cell)
         self._flaws.setdefault(place, (self.count, cell))
         return math.nan
-
-
-def _clean_columns(block: str, layout: Layout) -> dict[int, Any] | None:
-    """None unless every line is a whole row of samples."""
-    try:
-        table = _parse(block, layout)
-        columns = {place: table[str(place)] for place in layout.numeric}
-        columns |= {place: _seconds(table[str(place)]) for place in layout.clocks}
-    except pa.ArrowInvalid:
-        return None
-    # An unclosed quote in a column of words would swallow the rows after it.
-    swallowed = '"' in block and len(table) != block.strip().count("\n") + 1
-    return None if swallowed or any(column.null_count for column in columns.values()) else columns
-
-
-def _parse(block: str, layout: Layout) -> Any:
-    separator, raw = layout.dialect.separator, block.encode().lstrip(b"\n")
-    if separator == WHITESPACE:
-        raw = raw.replace(b"\t", b" ")
-        while b"  " in raw:
-            raw = raw.replace(b"  ", b" ")
-        raw = raw.replace(b"\n ", b"\n").replace(b" \n", b"\n").strip()
-    first_line = raw[: max(raw.find(b"\n"), 0)]
-    cells = layout.width if b'"' in first_line else first_line.count(separator.encode()) + 1
-    types = dict.fromkeys(map(str, layout.numeric), pa.float64())
-    types |= dict.fromkeys(map(str, layout.clocks), pa.string())
-    # Trailing separators make further columns, which must be empty.
-    types |= dict.fromkeys(map(str, range(layout.width, cells)), pa.null())
-    return csv.read_csv(
-        pa.BufferReader(raw),
-        csv.ReadOptions(
-            column_names=[str(place) for place in range(max(cells, layout.width))],
-            use_threads=len(raw) > 2**20,
-            block_size=2**19,
-        ),
-        csv.ParseOptions(delimiter=separator),
-        csv.ConvertOptions(
-            column_types=types,
-            include_columns=list(types),
-            null_values=[""],
-            decimal_point=layout.dialect.decimal,
-        ),
-    )
-
-
-def _seconds(stamps: Any) -> Any:
-    """Since midnight."""
-    from pyarrow import compute
-
-    parts = compute.extract_regex(stamps, CLOCK)
-    hours, minutes, seconds = (compute.struct_field(parts, name) for name in "hms")
-    hours = compute.utf8_lpad(hours, 1, "0").cast(pa.float64())
-    minutes = compute.add(compute.multiply(hours, 60.0), minutes.cast(pa.float64()))
-    seconds = compute.replace_substring(seconds, ",", ".").cast(pa.float64())
-    return compute.add(compute.multiply(minutes, 60.0), seconds)
