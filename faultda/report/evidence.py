@@ -8,12 +8,11 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Protocol
 
-import jinja2
-
 from faultda import __version__
 from faultda.features.bearing import Evidence
 from faultda.features.bearing.evidence import PART_NAMES
 from faultda.report import evidence_charts as charts
+from faultda.report.templates import template
 
 _CONDITIONS = ("faulty", "undecided", "healthy")
 
@@ -58,16 +57,8 @@ def evidence_page(verdicts: Iterable[Verdict], note: str = "") -> str:
     trend = None
     if dated and dated[0][0] < dated[-1][0]:
         trend = charts.trend_chart([row[2] for row in dated], [row[3] for row in dated])
-    templates = jinja2.Environment(
-        loader=jinja2.PackageLoader("faultda.report", "."),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.tests["known"] = _known
     conditions = Counter(str(verdict.condition) for verdict in ranked)
-    return templates.get_template("evidence.html").render(
+    return template("evidence.html", known=_known).render(
         verdicts=ranked,
         note=note,
         folder=_shared_folder([verdict.file for verdict in ranked]),

@@ -32,7 +32,7 @@ class SpectrumChart(NamedTuple):
     healthy: str
     harmonics: list[Mark]
     sidebands: list[int]
-    others: list[Mark]  #: the first harmonic of each part that does not show
+    others: list[Mark]  #: the shaft, and the first harmonic of each part that does not show
     hz: list[Tick]
     depths: list[Tick]
 
@@ -53,6 +53,7 @@ def spectrum_chart(spectrum: Spectrum, rpm: float) -> SpectrumChart:
 
     teeth = [spectrum.orders[part] * number for number in range(1, _HARMONICS + 1)] if part else []
     sidebands = [tooth + side for tooth in teeth for side in (-spacing, spacing) if spacing]
+    others = {name: order for name, order in spectrum.orders.items() if name != part} | {"shaft": 1}
     return SpectrumChart(
         _path(depths / tallest),
         "" if spectrum.healthy is None else _path(spectrum.healthy / tallest),
@@ -62,7 +63,7 @@ def spectrum_chart(spectrum: Spectrum, rpm: float) -> SpectrumChart:
             if tooth < top
         ],
         [x(order) for order in sidebands if 0 < order < top],
-        [Mark(x(o), name, name) for name, o in spectrum.orders.items() if name != part and o < top],
+        [Mark(x(order), name, name) for name, order in others.items() if order < top],
         [Tick(x(hz * 60 / rpm), f"{hz:g}") for hz in _round_values(0, top * rpm / 60, 9)],
         [Tick(_y(d / tallest), f"{100 * d:g}%") for d in _round_values(0, tallest, 4)],
     )
