@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from rigs import ROOT
 
 from faultda.core.errors import InputError
 from faultda.data.bearings import BEARINGS, PARTS, bearing_orders
@@ -42,6 +43,13 @@ def test_each_entry_is_a_possible_bearing(name):
     assert orders["outer"] == pytest.approx(balls * orders["cage"], rel=0.01)
     ratio = 1 - 2 * orders["cage"]
     assert orders["ball"] == pytest.approx((1 - ratio**2) / ratio, rel=0.04)
+
+
+@pytest.mark.parametrize("name", BEARINGS)
+def test_the_manual_lists_each_entry(name):
+    orders, entry = [f"{order:.3f}" for order in bearing_orders(name).values()], BEARINGS[name]
+    row = " | ".join([f"`{name}`", entry.make, *orders, entry.source])
+    assert row in (ROOT / "docs/bearings.md").read_text("utf-8")
 
 
 @pytest.mark.parametrize(
