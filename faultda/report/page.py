@@ -4,7 +4,6 @@ import base64
 from collections.abc import Callable
 from pathlib import Path
 
-import jinja2
 import yaml
 
 from faultda.core.scalars import as_number
@@ -15,6 +14,7 @@ from faultda.report.gallery import Focus, Gallery, Recompute
 from faultda.report.layout import class_grid, sampling_grid, summary_grid, task_grid
 from faultda.report.render import without_repeats
 from faultda.report.results import Results
+from faultda.report.templates import template
 
 _KINDS = ("averages", "tasks", "curves", "confusion", "tsne", "psffc")
 
@@ -37,18 +37,11 @@ def write_report(
             (figure.get_suptitle(), base64.b64encode(render(figure, "svg")[0]).decode())
             for _, figure in drawn
         ]
-    templates = jinja2.Environment(
-        loader=jinja2.PackageLoader("faultda.report", "."),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
     resolved = {
         row.name: [fit.model_dump(exclude={"key", "point"}) for fit in row.fits]
         for row in results.plan.variants[0].rows
     }
-    page = templates.get_template("report.html").render(
+    page = template("report.html").render(
         results=results,
         finding=finding(results),
         summary=summary_grid(results, baseline),

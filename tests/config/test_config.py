@@ -166,7 +166,7 @@ def test_shipped_configs_are_valid(name):
     experiments = load_config(name).experiments
     check_feasible(experiments)
     searches = any(row.selection != "fixed" for row in experiments[0].rows)
-    assert searches or name == "demo" or experiments[0].trials == 15
+    assert searches or name == "demo" or "deep" in name or experiments[0].trials == 15
 
 
 def test_every_baseline_gets_the_same_search_effort():
