@@ -4,6 +4,7 @@ Spectra are in single precision, which reaches far below the floor.
 """
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +12,8 @@ from faultda.core.numerics import Array, nonzero
 
 #: Keeps logarithms finite; 90 dB under the mean power of a standardised window.
 FLOOR = 1e-9
+#: These steps make many small calls, whose overhead a larger piece spreads.
+SAMPLES_AT_ONCE = 2**18
 _TAPERED_SHARE = 0.25
 
 
@@ -22,14 +25,17 @@ def standardised_rows(rows: Array) -> Array:
     return rows
 
 
-def power_spectrum(rows: Array, points_a_bin: int = 1) -> Array:
-    """Of each row of mean 0, under a Tukey taper."""
+def power_spectrum(rows: Array, points_a_bin: int = 1, points: int | None = None) -> Array:
+    """Of each row of mean 0, under a Tukey taper. `points` keeps only so many of the lowest."""
     from scipy import fft
 
     length = rows.shape[1]
     tapered = np.zeros((len(rows), points_a_bin * length), dtype=np.float32)
     np.multiply(rows, _taper(length), out=tapered[:, :length])
-    return np.abs(fft.rfft(tapered)) ** 2 + FLOOR
+    power = np.abs(fft.rfft(tapered)[:, :points])
+    power *= power
+    power += FLOOR
+    return power
 
 
 @lru_cache(maxsize=4)
@@ -54,6 +60,22 @@ def band_means(values: Array, low: Array, high: Array) -> Array:
         return totals.take(places) - (whole + 1 - position) * values.take(places)
 
     return (integral(stop) - integral(start)) / (stop - start)
+
+
+def fixed_band_means(values: Array, edges: Array) -> Array:
+    """`band_means` between edges that all rows share, as one sparse product."""
+    return (_averager(edges.tobytes(), values.shape[1]) @ values.T).T
+
+
+@lru_cache(maxsize=8)
+def _averager(edges: bytes, bins: int) -> Any:
+    from scipy.sparse import csr_array
+
+    borders = np.frombuffer(edges) + 0.5
+    cuts = np.union1d(borders, np.arange(np.ceil(borders[0]), borders[-1]))
+    band = np.searchsorted(borders, cuts[:-1], side="right") - 1
+    shares = (np.diff(cuts) / np.diff(borders)[band]).astype(np.float32)
+    return csr_array((shares, (band, cuts[:-1].astype(np.intp))), (len(borders) - 1, bins))
 
 
 def log_band_means(power: Array, edges: Array) -> Array:
