@@ -1,7 +1,8 @@
-"""Does `auto` hurt when the target lacks classes?
+"""What does `auto` do when the target lacks classes?
 
 Repeats each task of four shipped configs with a target that is all healthy, or holds half the
-classes, and prints the accuracy of `auto` beside that of its features without adaptation.
+classes, and prints the accuracy of `auto` beside that of its features without adaptation. Then it
+prints how often an all-healthy gearbox is called faulty, with and without `reject`.
 """
 
 import sys
@@ -19,6 +20,8 @@ PARTS = {
 }
 METHODS = {"Auto": {"method": "auto"}, "Unadapted": {"method": "auto", "adapt": False}}
 TRIALS = 5
+#: In `gear_full`, D is the other load.
+LOAD_CHANGES = ["A->D'", "B->D'", "C->D'", "D->A'", "D->B'", "D->C'"]
 
 
 def with_partial_targets(name, part):
@@ -31,24 +34,35 @@ def with_partial_targets(name, part):
     return raw | {"methods": METHODS, "tasks": [f"{task}'" for task in experiment.tasks]}
 
 
-def main(out="results"):
-    rows = []
+def partial_targets(out):
     for name in CONFIGS:
         for number, (target, part) in enumerate(PARTS.items()):
             config = with_partial_targets(name, part)
             trials = faultda.run(config, trials=TRIALS, out=out, name=f"{name}_part{number}")
             tasks = trials.pivot_table("accuracy", ["source", "target"], "method")
-            gain = tasks["Auto"] - tasks["Unadapted"]
-            rows.append(
-                {
-                    "Config": name,
-                    "Target": target,
-                    **tasks.mean(),
-                    "Worst task": tasks["Auto"].min(),
-                    "Worst gain": gain.min(),
-                }
-            )
-    print(pd.DataFrame(rows).to_markdown(index=False, floatfmt=".1f"))
+            yield {
+                "Config": name,
+                "Target": target,
+                **tasks.mean(),
+                "Worst task": tasks["Auto"].min(),
+                "Worst gain": (tasks["Auto"] - tasks["Unadapted"]).min(),
+            }
+
+
+def healthy_at_another_load(out):
+    """The share of windows given a fault's name, which unlike `false_alarms` omits unknown."""
+    methods = {"Auto": {"method": "auto"}, "With reject": {"method": "auto", "reject": True}}
+    config = with_partial_targets("gear_full", PARTS["healthy"])
+    faultda.run(config | {"methods": methods, "tasks": LOAD_CHANGES}, out=out, name="other_load")
+    windows = faultda.read_results(f"{out}/other_load", predictions=True).explode("predicted")
+    windows["faulty"] = 100 * ~windows["predicted"].isin(["spur_1", "unknown"])
+    windows["unknown"] = 100 * (windows["predicted"] == "unknown")
+    return windows.pivot_table(["faulty", "unknown"], ["source", "target"], "method")
+
+
+def main(out="results"):
+    print(healthy_at_another_load(out).round(1).to_string())
+    print(pd.DataFrame(partial_targets(out)).to_markdown(index=False, floatfmt=".1f"))
 
 
 if __name__ == "__main__":

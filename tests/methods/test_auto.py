@@ -1,11 +1,14 @@
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from rigs import run
 from scipy.linalg import fractional_matrix_power
 
+from faultda.core.context import UNKNOWN, Context
 from faultda.features import Bands, Envelope, Orders, Windows
-from faultda.features.power import band_means
+from faultda.features.power import band_means, fixed_band_means
 from faultda.methods import Auto
 from faultda.methods.auto.whitening import Precision, Whitener
 
@@ -44,6 +47,114 @@ def test_a_common_shift_that_misleads_single_windows_is_undone():
     assert_allclose(adapted.predict_proba(target).sum(axis=1), 1)
 
 
+def clouds(means, labels, seed=0, noise=0.3):
+    return means[labels] + noise * np.random.default_rng(seed).normal(size=means[labels].shape)
+
+
+MEANS, FOUR = np.random.default_rng(1).normal(size=(6, 60)), np.arange(120) % 4
+
+
+def test_a_block_that_does_not_carry_over_is_outvoted():
+    blocks, scrambled = np.repeat([0, 1, 2], 20), MEANS.copy()
+    scrambled[:, 20:] = np.random.default_rng(2).normal(size=(6, 40))
+    target = clouds(scrambled, FOUR, 1)
+    auto = Auto().fit(clouds(MEANS, FOUR), FOUR, target, Context(blocks=blocks))
+    assert np.all(auto.predict(target) == FOUR)
+
+
+def test_moved_resonances_are_followed_only_in_bands():
+    def spectra(stretch):
+        peaks = stretch * np.array([[60], [66], [72], [78]])
+        return sum(
+            np.exp(-((np.arange(128) - share * peaks) ** 2) / 8) for share in (1, 1.4)
+        ) + 3 * (np.exp(-((np.arange(128) - stretch * 40) ** 2) / 8))
+
+    source, target = clouds(spectra(1), FOUR, 0, 0.1), clouds(spectra(1.1), FOUR % 2, 1, 0.1)
+    hits = [
+        np.mean(Auto().fit(source, FOUR, target, context).predict(target) == FOUR % 2)
+        for context in (Context(block_steps=(Bands,)), Context(block_steps=(Envelope,)))
+    ]
+    assert hits[0] == 1 and hits[1] < 0.6
+
+
+def test_one_class_at_several_conditions_keeps_one_name():
+    conditions = MEANS[2] + 0.4 * np.random.default_rng(2).normal(size=(3, 60))
+    target = clouds(conditions, np.arange(90) % 3, 1)
+    assert np.all(Auto().fit(clouds(MEANS, FOUR), FOUR, target).predict(target) == 2)
+
+
+def test_one_faulty_window_among_healthy_ones_is_named():
+    truth = np.append(np.zeros(80, int), 3)
+    target = clouds(MEANS + 0.3, truth, 1)
+    assert np.all(Auto().fit(clouds(MEANS, FOUR), FOUR, target).predict(target) == truth)
+
+
+@pytest.mark.parametrize(("adapt", "floor"), [(True, 0.95), (False, 0.75)])
+@pytest.mark.parametrize("present", [[0, 1, 2, 3], [0, 1, 2, 3, 4, 5], [0, 5], [4]])
+def test_reject_answers_unknown_for_just_the_classes_that_the_source_lacks(adapt, floor, present):
+    truth = np.repeat(present, 25)
+    target = clouds(MEANS + 0.2, truth, 1)
+    auto = Auto(adapt=adapt, reject=True).fit(clouds(MEANS, FOUR), FOUR, target)
+    assert np.mean(auto.predict(target) == np.where(truth < 4, truth, UNKNOWN)) >= floor
+    assert_allclose(auto.predict_proba(target).sum(axis=1), 1, rtol=1e-5)
+    assert np.mean(auto.predict(clouds(-MEANS, FOUR)) == UNKNOWN) >= floor
+
+
+def test_reject_allows_for_several_bearings_under_one_label():
+    labels, truth = np.array([0, 1, 1, 1, 2, UNKNOWN]), np.arange(150) % 6
+    source, target = clouds(MEANS, truth[truth < 5]), clouds(MEANS + 0.2, truth, 1)
+    auto = Auto(reject=True).fit(source, labels[truth[truth < 5]], target)
+    assert np.all(auto.predict(target) == labels[truth])
+
+
+@pytest.mark.parametrize("seen", [40, 0])
+def test_healthy_shots_vouch_for_a_machine_that_has_come_to_look_faulty(seen):
+    moved = MEANS + 0.8 * (MEANS[1] - MEANS[0])
+    source, target = clouds(MEANS, FOUR), clouds(moved, np.zeros(50, int), 1)
+    shots, scored = target[:10], target[10:]
+    assert np.all(Auto().fit(source, FOUR, scored[:seen]).predict(scored) == 1)
+    auto = Auto().fit(
+        np.vstack([source, shots]),
+        np.append(FOUR, np.zeros(10, int)),
+        scored[:seen],
+        Context(shots=np.arange(130) >= 120),
+    )
+    assert np.all(auto.predict(scored) == 0)
+
+
+def test_several_sources_show_which_changes_to_ignore():
+    drift = MEANS[1] - MEANS[0] + MEANS[4]
+    one, other, target = (clouds(MEANS + far * drift, FOUR, 3) for far in (0, -1, 1))
+    pooled = Auto().fit(np.vstack([one, other]), np.tile(FOUR, 2), target[:0])
+    alone = Auto().fit(one, FOUR, target[:0])
+    assert np.mean(alone.predict(target) == FOUR) < np.mean(pooled.predict(target) == FOUR)
+
+
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(
+    sizes=st.lists(st.integers(1, 12), min_size=2, max_size=5),
+    windows=st.integers(0, 30),
+    features=st.integers(1, 40),
+    noise=st.sampled_from([0, 0.01, 3]),
+    level=st.sampled_from([1e-30, 1, 1e30]),
+    shots=st.sampled_from([0, 0.3, 1]),
+    reject=st.booleans(),
+)
+def test_any_small_problem_gets_probabilities(
+    sizes, windows, features, noise, level, shots, reject
+):
+    rng, means = np.random.default_rng(0), MEANS[:, :features]
+    y = np.repeat(np.arange(len(sizes)), sizes)
+    source, target = (
+        level * clouds(means, rows, 1, noise) for rows in (y, rng.integers(6, size=30))
+    )
+    context = Context(shots=rng.random(len(y)) < shots, block_steps=(Bands,))
+    auto = Auto(reject=reject).fit(source, y, target[:windows], context)
+    odds, names = auto.predict_proba(target), auto.predict(target)
+    assert_allclose(odds.sum(axis=1), 1, rtol=1e-5)
+    assert np.all((names == odds.argmax(axis=1)) | (reject & (names == UNKNOWN)))
+
+
 @pytest.mark.parametrize("rows", [10, 100])
 def test_both_measures_follow_from_the_shrunk_covariance(rows):
     residuals, blocks = np.random.default_rng(0).normal(size=(rows, 20)), np.zeros(20, int)
@@ -51,13 +162,20 @@ def test_both_measures_follow_from_the_shrunk_covariance(rows):
     covariance, identity = residuals.T @ residuals / rows, np.eye(20)
     root = fractional_matrix_power(0.4 * covariance + 0.6 * identity, -0.5)
     assert_allclose(Whitener(residuals, blocks)(identity), root, atol=1e-9)
-    inverse = np.linalg.inv(0.2 * covariance + 0.8 * identity)
-    assert_allclose(Precision(residuals, blocks)(identity), inverse, atol=1e-9)
+    inverse = np.linalg.inv(0.1 * covariance + 0.9 * identity)
+    assert_allclose(Precision(residuals, np.ones(20))(identity), inverse, atol=1e-9)
 
 
 def test_band_means_take_fractions_of_bins():
     values = np.array([[1.0, 2, 4, 8, 16]])
     assert_allclose(band_means(values, np.array([0.5, 1]), np.array([2.5, 2])), [[3, 3]])
+
+
+def test_shared_edges_give_the_same_band_means():
+    values, edges = np.random.default_rng(0).random((3, 50)), np.array([0.5, 0.9, 3.5, 7.25, 49.5])
+    assert_allclose(
+        fixed_band_means(values, edges), band_means(values, edges[:-1], edges[1:]), 1e-4
+    )
 
 
 def test_bands_ignore_the_level():
@@ -88,6 +206,7 @@ def test_the_envelope_peaks_at_the_same_order_at_any_speed(rpm):
         ("gear_imbalanced", 94),
         ("gear_full", 90),
         ("cwru_unseen_bearing", 80),
+        ("open_world/speeds_helical", 85),
     ],
 )
 def test_one_trial_on_the_real_recordings(real_data, config, floor):

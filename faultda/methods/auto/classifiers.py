@@ -5,6 +5,7 @@ import numpy as np
 from faultda.core.context import UNKNOWN
 from faultda.core.numerics import Array, softmax
 from faultda.methods.auto.grouping import Grouping
+from faultda.methods.auto.mixture import Mixture, Scene
 from faultda.methods.auto.prototypes import BELIEVED, TEMPERATURE, Prototypes, cost_ratios
 from faultda.methods.auto.unknown import believed_names
 
@@ -36,13 +37,13 @@ class ByWindows:
 class ByGroups:
     """Each window as the group of the target that it falls in."""
 
-    def __init__(self, grouping: Grouping, prototypes: Prototypes, reject: bool) -> None:
-        groups, named = grouping.named_groups(expect_unknown=reject)
+    def __init__(self, scene: Scene, prototypes: Prototypes, reject: bool) -> None:
+        groups, named = Grouping(scene, prototypes).named_groups(expect_unknown=reject)
         names = believed_names(named, prototypes) if reject else named.names
         self._doubts, self._classes = named.doubts(), len(prototypes.means)
         unknown = names == UNKNOWN
         numbers = np.where(unknown, self._classes + np.cumsum(unknown) - 1, names)
-        self._mixture = grouping.settle(numbers[groups])
+        self._mixture = Mixture(scene, numbers[groups], trusted=True)
         offsets = prototypes.whiten(named.groups.centres) - prototypes.means[named.names]
         self.shift = offsets[named.names != UNKNOWN].mean(axis=0)
 

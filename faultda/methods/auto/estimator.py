@@ -12,8 +12,8 @@ from faultda.features.bands import Bands
 from faultda.features.orders import Orders
 from faultda.methods.auto.alignment import follow_resonances, follow_shots
 from faultda.methods.auto.classifiers import ByGroups, ByWindows
-from faultda.methods.auto.grouping import Grouping
-from faultda.methods.auto.prototypes import Prototypes
+from faultda.methods.auto.mixture import Scene
+from faultda.methods.auto.prototypes import Prototypes, group_means
 from faultda.methods.auto.unknown import kinds
 from faultda.methods.base import Domain, Method
 
@@ -47,7 +47,8 @@ class Auto(Method):
             for block in np.unique(blocks[_made_by(Bands, pair)]):
                 part, seen = np.ix_(~shots, blocks == block), target[:, blocks == block]
                 source[part] = follow_resonances(source[part], codes[~shots], seen)
-        source = follow_shots(source, codes, shots)
+        if shots.any():
+            source = follow_shots(source, codes, shots)
 
         adapts, parts = self.adapt and len(pair.target) > 0, codes
         if adapts and self.reject:
@@ -65,8 +66,9 @@ class Auto(Method):
         self.classifier_: ByGroups | ByWindows
         if adapts:
             given = np.concatenate([np.full(len(pair.target), UNKNOWN), parts[shots]])
-            grouping = Grouping(source, parts, target, given, blocks, self.prototypes_)
-            self.classifier_ = ByGroups(grouping, self.prototypes_, self.reject)
+            means = group_means(source, parts)
+            scene = Scene(target, given, means, source - means[parts], blocks)
+            self.classifier_ = ByGroups(scene, self.prototypes_, self.reject)
         else:
             self.classifier_ = ByWindows(source, self.prototypes_, self.reject)
 

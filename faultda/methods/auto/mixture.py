@@ -1,11 +1,13 @@
 """Letting the target's windows settle into one group for each class."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from faultda.core.context import UNKNOWN
 from faultda.core.numerics import Array, nonzero, one_hot, softmax
-from faultda.methods.auto.prototypes import CARRIED_OVER, FEW_WINDOWS, trust
-from faultda.methods.auto.whitening import Precision
+from faultda.methods.auto.prototypes import CARRIED_OVER, FEW_WINDOWS, TOLERANCE, trust
+from faultda.methods.auto.whitening import Precision, spread, towards_block
 
 #: Features overlap, and so overstate their evidence; this share of a squared distance is log odds.
 _EVIDENCE = 0.15
@@ -13,24 +15,41 @@ _EVIDENCE = 0.15
 _STEPS = 4
 
 
+@dataclass(frozen=True)
+class Scene:
+    """What the adaptation works from."""
+
+    target: Array
+    given: Array  #: the class of each labelled target window, and UNKNOWN for the others
+    means: Array  #: of the source's classes
+    residuals: Array  #: of the source's windows from those means
+    blocks: Array
+
+
 class Mixture:
-    """Gaussian groups with one covariance, which the source's `residuals` help to estimate.
+    """Gaussian groups with one covariance, which the source helps to estimate.
 
     Each centre is drawn towards its class's source mean, moved by the shift common to all. A class
     that the target lacks therefore keeps a place, and can claim a single window. Groups numbered
     past the last class are free of the source.
     """
 
-    def __init__(
-        self, X: Array, groups: Array, given: Array, means: Array, residuals: Array, blocks: Array
-    ) -> None:
-        """Start the windows `X` in `groups`. Those whose class is `given` stay in its group."""
-        self._middle, self._means = X.mean(axis=0), CARRIED_OVER * (means - means.mean(axis=0))
-        X, labelled = X - self._middle, given != UNKNOWN
-        groups = np.where(labelled, given, groups)
+    def __init__(self, scene: Scene, groups: Array, trusted: bool = False) -> None:
+        """Start from these `groups`. If they are `trusted`, mute features in which they agree."""
+        self._middle, means = scene.target.mean(axis=0), scene.means - scene.means.mean(axis=0)
+        self._means = CARRIED_OVER * means
+        X, labelled = scene.target - self._middle, scene.given != UNKNOWN
+        groups = np.where(labelled, scene.given, groups)
         members = start = one_hot(groups, max(groups.max() + 1, len(means))).astype(X.dtype)
         own_centres = (members.T @ X / nonzero(members.sum(axis=0))[:, None])[groups]
-        self.precision = Precision(np.vstack([residuals, X - own_centres]), blocks)
+        residuals = np.vstack([scene.residuals, X - own_centres])
+        scale = spread(residuals, scene.blocks)
+        if trusted:
+            between = (np.mean(means**2, axis=0) + np.mean(own_centres**2, axis=0)) / 2
+            scale *= np.sqrt(
+                1 + TOLERANCE / (towards_block(between / scale**2, scene.blocks) + 1e-6)
+            )
+        self.precision = Precision(residuals, scale)
         self.weighted = self.precision(X)
         lengths = np.vecdot(X, self.weighted)
         self._noise = lengths.mean()

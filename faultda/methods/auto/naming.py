@@ -36,8 +36,8 @@ class Named:
     names: Array
     costs: Array  #: of shape (groups, classes), under this naming's shift and weights
     total: float
-    #: The cosine between the groups' differences and their classes', in the best block.
-    agreement: float
+    #: In each block, the cosine between the groups' differences and their classes'.
+    agreement: Array
 
     def doubts(self) -> Array:
         """For a window in each class's group, the probability of each class in truth."""
@@ -85,7 +85,9 @@ class Naming:
         coverage = len(named.names) / len(self._means)
         if coverage > 1:
             return named
-        return self._search(named.groups, _OWN_NAME * (coverage * max(named.agreement, 0)) ** 2)
+        return self._search(
+            named.groups, _OWN_NAME * (coverage * named.agreement.max(initial=0)) ** 2
+        )
 
     def _search(self, groups: Groups, reward: float | None) -> Named:
         """From each start, names and the shift and weights that they imply improve in turn."""
@@ -127,7 +129,7 @@ class Naming:
             names,
             costs=(by_block / scatter).mean(axis=2) + unmoved,
             total=np.log(scatter).mean() + weights @ unmoved[rows, named],
-            agreement=np.max(shared / nonzero(np.sqrt(seen) * np.sqrt(expected))),
+            agreement=shared / nonzero(np.sqrt(seen) * np.sqrt(expected)),
         )
 
     def _costs(self, white: Array, means: Array) -> Array:

@@ -6,7 +6,7 @@ from faultda.core.numerics import Array, nonzero
 
 #: How far correlations are shrunk towards none, within a block and across all of them.
 _SHRINKAGE_WITHIN = 0.6
-_SHRINKAGE_ACROSS = 0.8
+_SHRINKAGE_ACROSS = 0.9
 
 
 class Whitener:
@@ -24,16 +24,19 @@ class Whitener:
     def __call__(self, X: Array) -> Array:
         white = X / (self._scale * _SHRINKAGE_WITHIN**0.5)
         for columns, axes, gains in self._parts:
-            part = white[:, columns]
+            part = white.take(columns, axis=1)
             white[:, columns] = part + (part @ axes * gains) @ axes.T
         return white
 
 
 class Precision:
-    """Multiplies rows by the inverse covariance of `residuals`, across all blocks."""
+    """Multiplies rows by the inverse covariance of `residuals`, across all blocks.
 
-    def __init__(self, residuals: Array, blocks: Array) -> None:
-        self._scale = spread(residuals, blocks)
+    `scale` is what counts as the standard deviation of each column.
+    """
+
+    def __init__(self, residuals: Array, scale: Array) -> None:
+        self._scale = scale
         scaled = _scaled(residuals, self._scale, _SHRINKAGE_ACROSS)
         # With fewer rows than columns, Woodbury's identity inverts the smaller matrix.
         self._rows = scaled if len(scaled) < scaled.shape[1] else None
@@ -49,10 +52,13 @@ class Precision:
 
 def spread(residuals: Array, blocks: Array) -> Array:
     """Each column's standard deviation, drawn half way to its block's; never zero."""
-    variance = np.einsum("ij,ij->j", residuals, residuals) / len(residuals)
-    variance = (variance + (np.bincount(blocks, variance) / np.bincount(blocks))[blocks]) / 2
+    variance = towards_block(np.einsum("ij,ij->j", residuals, residuals) / len(residuals), blocks)
     largest = variance.max() or 1.0
     return np.sqrt(np.where(variance > 1e-12 * largest, variance, largest)).astype(residuals.dtype)
+
+
+def towards_block(values: Array, blocks: Array) -> Array:
+    return (values + (np.bincount(blocks, values) / np.bincount(blocks))[blocks]) / 2
 
 
 def _scaled(residuals: Array, scale: Array, shrinkage: float) -> Array:
@@ -70,10 +76,12 @@ def _positive_inverse(matrix: Array) -> Array:
 
 def _correction(scaled: Array) -> tuple[Array, Array]:
     """The principal axes, from the smaller Gram matrix, and how much each is scaled down."""
+    from scipy.linalg import eigh  # unlike NumPy's, it stays in single precision
+
     if len(scaled) < scaled.shape[1]:
-        values, vectors = np.linalg.eigh(scaled @ scaled.T)
+        values, vectors = eigh(scaled @ scaled.T, driver="evd")
         values = np.where(values > 1e-4, values, 0)
         axes = scaled.T @ vectors / np.sqrt(nonzero(values))
     else:
-        values, axes = np.linalg.eigh(scaled.T @ scaled)
+        values, axes = eigh(scaled.T @ scaled, driver="evd")
     return axes, (1 + values) ** -0.5 - 1
