@@ -20,6 +20,8 @@ methods:
   Without MR, MVD and l2norm: {method: mrmi, manifold: 0, variance: 0, preprocess: [fft]}
   MRMI with KNN: {method: mrmi, classifier: knn}
   Equation 23 as printed: {method: mrmi, discrepancy: printed}
+  TJM at k = 50: {method: tjm, components: 50}
+  TJM at k = 50 without l2norm: {method: tjm, components: 50, preprocess: [fft]}
   Z-score only: {method: none, scaling: domain}
   No adaptation: {method: none}
 tasks: all

@@ -38,9 +38,12 @@ def square_root(K):
 
 
 def mrmi(
-    Xs, Xt, components, ridge=1, manifold=10, variance=3, rounds=5, kernel="linear", unit=True
+    Xs, Xt, components, ridge=1, manifold=10, variance=3, rounds=5, kernel="linear", unit="always"
 ):
-    """The embedding KA of all windows. TJM and TCA are the same without some terms."""
+    """The embedding KA of all windows. TJM and TCA are the same without some terms.
+
+    A's columns have unit length "always", "never", or as in TJM only "at the end".
+    """
     X, ns = np.vstack([Xs, Xt]), len(Xs)
     n, K = len(X), kernel_matrix(X, kernel)
     e = domain_signs(ns, n)
@@ -56,9 +59,9 @@ def mrmi(
     for _ in range(rounds):
         wanted = (n - components, n - 1)
         values, A = linalg.eigh(right, left + ridge * np.diag(G), subset_by_index=wanted)
-        A = (A / (np.linalg.norm(A, axis=0) if unit else np.sqrt(values)))[:, ::-1]
+        A = (A / (np.linalg.norm(A, axis=0) if unit == "always" else np.sqrt(values)))[:, ::-1]
         G[:ns] = 1 / np.maximum(2 * np.linalg.norm(A[:ns], axis=1), 1e-300)
-    return K @ A
+    return K @ (A if unit == "never" else A / np.linalg.norm(A, axis=0))
 
 
 def scaled_domain(Z, each_window=True):
@@ -79,7 +82,8 @@ class DenseTwin:
         X, ns = np.vstack([X_source, X_target]), len(X_source)
         # A rotation into the windows' span, to spare a covariance of thousands of features.
         X = linalg.qr(X.T, mode="economic")[1].T if X.shape[1] > len(X) else X
-        Z = mrmi(X[:ns], X[ns:], *(settings[name] for name in names))
+        unit = "always" if hasattr(self.method, "manifold") else "at the end"
+        Z = mrmi(X[:ns], X[ns:], *(settings[name] for name in names), unit=unit)
         softmax = fit_softmax(scaled_domain(Z[:ns]), y_source, tolerance=1e-6)
         self.predicted_ = softmax.predict(scaled_domain(Z[ns:]))
         return self

@@ -6,7 +6,6 @@ from scipy import sparse
 from faultda.core.numerics import Array, nonzero
 from faultda.core.pair import DomainPair
 from faultda.methods.kernels import KernelFactor
-from faultda.methods.neighbours import nearest as nearest
 from faultda.methods.neighbours import nearest_by_cosine
 
 

@@ -41,8 +41,8 @@ class MRMI(Matching):
             require_square_matrices(windows, work, "Use discrepancy: bounded, or fewer windows.")
 
     def _problem(self, pair: DomainPair) -> Problem:
-        penalty = partial(self._penalty, pair)
-        return replace(super()._problem(pair), rounds=self.rounds, penalty=penalty)
+        problem, penalty = super()._problem(pair), partial(self._penalty, pair)
+        return replace(problem, rounds=self.rounds, unit_reweighting=problem.unit, penalty=penalty)
 
     def _solve(self, factor: KernelFactor, pair: DomainPair) -> Array:
         if self.discrepancy == "printed":

@@ -38,6 +38,8 @@ class Problem:
     unit: bool
     #: G starts as I, and each further round reweights its source rows (equation 24).
     rounds: int = 1
+    #: Whether that reads the rows of A with its columns at unit length, or whitened.
+    unit_reweighting: bool = False
     penalty: Callable[[KernelFactor], Array | None] = lambda _: None
 
 
@@ -66,11 +68,12 @@ def _reweighted(factor: KernelFactor, problem: Problem, count: int) -> tuple[Arr
         z = solve_triangular(root, u, lower=True, trans="T", check_finite=False)
         A = factor.Y @ z
         A[: factor.n_source] *= weights
-        lengths = np.sqrt(np.einsum("ij,ij->j", A, A) if problem.unit else values)
+        lengths = {True: np.sqrt(np.einsum("ij,ij->j", A, A)), False: np.sqrt(values)}
         if rounds_left:
-            weights = 2 * np.linalg.norm(A[: factor.n_source] / lengths, axis=1, keepdims=True)
+            source_rows = A[: factor.n_source] / lengths[problem.unit_reweighting]
+            weights = 2 * np.linalg.norm(source_rows, axis=1, keepdims=True)
             weighted = factor.source * np.sqrt(weights)
             gram = add_gram(1.0, weighted.T, beta=1.0, c=target_gram.T, lower=True)
     from_lift = (lift @ z**2 / np.sum(u**2, axis=0)).max(initial=0)
     from_spread = np.finfo(root.dtype).eps * (values[:1] / values[-1:]).max(initial=0)
-    return root @ (u / lengths), max(from_lift, from_spread)
+    return root @ (u / lengths[problem.unit]), max(from_lift, from_spread)

@@ -19,6 +19,11 @@ def test_mrmi_and_its_ablation_on_cwru(real_data, caplog):
     assert "Case Western Reserve" in caplog.text
 
 
+def test_tjm_stays_a_strong_baseline_on_cwru(real_data):
+    table = run("cwru_imbalanced", only=["TJM"], trials=1)
+    assert table["accuracy"].mean() > 99
+
+
 def test_mrmi_beats_the_z_score_across_speeds(real_data):
     table = run("gear_full", only=["Z-score only", "MRMI"], tasks=["A->B", "B->A"], trials=2)
     scaled, mrmi = table.groupby("method", sort=False)["balanced_accuracy"].mean()

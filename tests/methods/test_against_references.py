@@ -44,7 +44,8 @@ class TestDenseSolve:
     def test_tjm(self, shape, kernel):
         Xs, ys, Xt = domains(**SHAPES[shape])
         method = TJM(components=4, rounds=10, kernel=kernel, scaling="none")
-        assert_same_embedding(method, Xs, ys, Xt, reference.mrmi(Xs, Xt, 4, 1, 0, 0, 10, kernel))
+        expected = reference.mrmi(Xs, Xt, 4, 1, 0, 0, 10, kernel, unit="at the end")
+        assert_same_embedding(method, Xs, ys, Xt, expected)
 
     def test_mrmi(self, shape, kernel):
         Xs, ys, Xt = domains(**SHAPES[shape])
@@ -72,7 +73,7 @@ def test_mrmi_matches_the_dense_solve_for_any_setting(seed, features, ridge, man
 def test_whitened_directions():
     Xs, ys, Xt = domains(12)
     method = MRMI(components=4, directions="whitened", scaling="none")
-    assert_same_embedding(method, Xs, ys, Xt, reference.mrmi(Xs, Xt, 4, unit=False))
+    assert_same_embedding(method, Xs, ys, Xt, reference.mrmi(Xs, Xt, 4, unit="never"))
 
 
 @pytest.mark.parametrize("scaling", ["whole", "window"])
