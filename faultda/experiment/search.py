@@ -25,8 +25,13 @@ def cluster_agreement(pair: DomainPair, predicted: Array) -> float:
     from sklearn.metrics import adjusted_mutual_info_score
 
     kmeans = KMeans(min(len(pair.classes), len(pair.target)), n_init=3, random_state=0)
-    flat = pair.target.reshape(len(pair.target), -1)
-    clusters = pair.shared("target clusters", lambda: kmeans.fit_predict(flat))
+
+    def cluster() -> Array:
+        # Raw windows of one class differ in phase, so their spectra are what clusters.
+        features = np.abs(np.fft.rfft(pair.target)) if pair.X.ndim == 3 else pair.target
+        return kmeans.fit_predict(features.reshape(len(features), -1))
+
+    clusters = pair.shared("target clusters", cluster)
     return float(adjusted_mutual_info_score(clusters, predicted))
 
 
