@@ -6,6 +6,8 @@ from numpy.testing import assert_allclose
 from rigs import run
 from scipy.linalg import fractional_matrix_power
 
+import faultda
+from faultda.config import load_config
 from faultda.core.context import UNKNOWN, Context
 from faultda.features import Bands, Envelope, Orders, Windows
 from faultda.features.power import band_means, fixed_band_means
@@ -220,9 +222,15 @@ def test_heavy_noise_does_not_merge_the_classes(real_data):
     assert (scores["Auto"] >= scores[ROWS[1]]).all()
 
 
-def test_both_gear_channels(real_data):
-    from faultda.config import load_config
+def test_with_reject_a_healthy_gearbox_at_another_load_is_not_called_faulty(real_data):
+    config = load_config("gear_mostly_healthy").raw
+    config["methods"] = {"Auto": {"method": "auto", "reject": True}}
+    run(config, trials=2, tasks=["30Hz->healthy low load", "50Hz->healthy low load"], name="low")
+    names = faultda.read_results("results/low", predictions=True)["predicted"].explode()
+    assert names.isin(["spur_1", "unknown"]).mean() >= 0.95
 
+
+def test_both_gear_channels(real_data):
     config = load_config("gear_imbalanced").raw
     config["dataset"] = {"name": "gear", "channel": ["input", "output"]}
     assert averages(config, tasks=["A->B"])["Auto"] >= 90

@@ -37,7 +37,9 @@ class Mixture:
     def __init__(self, scene: Scene, groups: Array, trusted: bool = False) -> None:
         """Start from these `groups`. If they are `trusted`, mute features in which they agree."""
         self._middle, means = scene.target.mean(axis=0), scene.means - scene.means.mean(axis=0)
-        self._means = CARRIED_OVER * means
+        # With no group of a known class there is no shift to follow, and the classes stay put.
+        self._follows = bool(np.any(groups < len(means)))
+        self._means = CARRIED_OVER * means if self._follows else scene.means - self._middle
         X, labelled = scene.target - self._middle, scene.given != UNKNOWN
         groups = np.where(labelled, scene.given, groups)
         members = start = one_hot(groups, max(groups.max() + 1, len(means))).astype(X.dtype)
@@ -79,7 +81,7 @@ class Mixture:
     def _place_centres(self, X: Array, members: Array) -> None:
         self._sizes, sums, classes = members.sum(axis=0), members.T @ X, len(self._means)
         expected = sums / nonzero(self._sizes)[:, None]
-        weights = trust(self._sizes[:classes])
+        weights = trust(self._sizes[:classes]) * self._follows
         shift = weights @ (expected[:classes] - self._means) / nonzero(weights.sum())
         expected[:classes] = self._means + shift
         self._centres = (sums + FEW_WINDOWS * expected) / (self._sizes + FEW_WINDOWS)[:, None]
