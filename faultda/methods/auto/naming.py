@@ -20,6 +20,8 @@ from faultda.methods.auto.whitening import Whitener
 #: The most that a group may pay for a name of its own, where that makes for a perfect match.
 _OWN_NAME = 4.0
 _BARRED = 1e3
+#: Bounds the search among very many classes.
+_MOST_STARTS = 16
 
 
 @dataclass(frozen=True)
@@ -97,7 +99,7 @@ class Naming:
         unmoved = self._prototypes.costs(groups.centres)
         barred = _BARRED * ((given != UNKNOWN) & (given != np.arange(len(self._means))))
         tried: dict[bytes, Named] = {}
-        for costs in (unmoved, *self._starts(white, groups.sizes.argmax())):
+        for costs in (unmoved, *self._starts(white, unmoved, groups.sizes.argmax())):
             while (
                 key := (names := _assigned(costs + barred, weights, reward)).tobytes()
             ) not in tried:
@@ -106,10 +108,11 @@ class Naming:
         bonus = (reward or 0) / len(white)
         return min(tried.values(), key=lambda named: named.total - bonus * len(set(named.names)))
 
-    def _starts(self, white: Array, largest: np.intp) -> list[Array]:
-        """Costs if the middle has stayed put, and under each name for the largest group."""
+    def _starts(self, white: Array, unmoved: Array, largest: np.intp) -> list[Array]:
+        """Costs if the middle has stayed put, and under each likely name for the largest group."""
         means = CARRIED_OVER * self._means
-        shifts = [0] if len(white) == len(means) else [0, *(white[largest] - means)]
+        likely = np.sort(np.argsort(unmoved[largest])[:_MOST_STARTS])
+        shifts = [0] if len(white) == len(means) else [0, *(white[largest] - means[likely])]
         return [self._costs(white - shift, means).mean(axis=2) for shift in shifts]
 
     def _judged(self, groups: Groups, names: Array, white: Array, unmoved: Array) -> Named:
