@@ -27,7 +27,9 @@ class _Commands(click.Group):
         except MemoryError:
             raise _Mistake("out of memory. Use fewer or shorter windows or recordings.") from None
         except KeyboardInterrupt:
-            click.echo("\nInterrupted. What had finished is stored; run again to go on.", err=True)
+            stored = " What had finished is stored; run again to go on."
+            resumes = context.invoked_subcommand not in ("diagnose", "train")
+            click.echo(f"\nInterrupted.{stored * resumes}", err=True)
             context.exit(INTERRUPTED)
 
 

@@ -6,20 +6,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from threadpoolctl import threadpool_limits
-
 from faultda.core.errors import InputError, listing
 from faultda.core.files import written_whole
 from faultda.data.catalog import Recording
-from faultda.data.files import ensure_present
-from faultda.data.signals import load_signals
 from faultda.diagnosis import inputs
 from faultda.diagnosis.batch import verdicts_of
 from faultda.diagnosis.examiner import Examiner
 from faultda.diagnosis.machine import MachineModel
 from faultda.diagnosis.model_file import load_model
 from faultda.diagnosis.output import as_frame
-from faultda.diagnosis.training import learn
+from faultda.diagnosis.sources import train_on
 from faultda.diagnosis.verdict import Verdict
 
 if TYPE_CHECKING:
@@ -49,7 +45,7 @@ def train(
     recordings alone. `healthy` names their label, if that is not `normal` or `healthy`."""
     stated = inputs.Stated(rate_hz, rpm, unit, dtype)
     orders = inputs.orders_of(bearing)
-    return _trained(source, _names(healthy), orders, _names(channel), stated, data_dir, notify)
+    return train_on(source, _names(healthy), orders, _names(channel), stated, data_dir, notify)
 
 
 def diagnose(
@@ -115,7 +111,10 @@ def find_verdicts(
     if isinstance(train, str | Path):
         # A manifest speaks for its own recordings, and a folder cannot.
         stated = given if Path(train).is_dir() else inputs.Stated(dtype=dtype)
-        machine = _trained(train, _names(healthy), orders, channels, stated, data_dir, notify)
+        bearings = any(recording.fault_orders for recording in recordings)
+        machine = train_on(
+            train, _names(healthy), orders, channels, stated, data_dir, notify, bearings
+        )
     else:
         machine = load_model(model) if isinstance(model, str | Path) else model or train
     reader = inputs.Reader(
@@ -145,36 +144,6 @@ def unreadable_message(verdicts: Sequence[Verdict]) -> str:
 
 def _names(names: Names) -> list[str]:
     return [str(name) for name in ([names] if isinstance(names, str | int) else names or ())]
-
-
-def _trained(
-    source: str | Path,
-    healthy: Sequence[str],
-    orders: Mapping[str, float],
-    channels: Sequence[str],
-    stated: inputs.Stated,
-    data_dir: str | None,
-    notify: Notify,
-) -> MachineModel:
-    catalog = inputs.training_catalog(source, healthy, data_dir)
-    if not catalog.healthy:
-        way_out = f"Name the healthy label among {listing(catalog.labels, 8)} with --healthy."
-        if len(catalog.labels) == 1:
-            raise InputError(f"{source} holds one class, and it is not called healthy. {way_out}")
-        notify(f"No training label is 'normal' or 'healthy', so no condition is judged. {way_out}")
-    for notice in catalog.notices:
-        notify(notice)
-    # A row's own channel counts, unless several are asked for.
-    recordings = [
-        stated.filled_in(r.with_channels(channels) if r.aliases or len(channels) > 1 else r)
-        for r in catalog.recordings
-    ]
-    ensure_present(recordings)
-    signals = load_signals(recordings, notify, fallback_channels=channels)
-    bearings = {tuple(r.fault_orders.items()) for r in recordings if r.fault_orders}
-    orders = orders or (dict(bearings.pop()) if len(bearings) == 1 else {})
-    with threadpool_limits(1):
-        return learn(signals, catalog.healthy, orders, channels, notify)
 
 
 def _check_report(page: Path) -> None:

@@ -1,4 +1,4 @@
-"""The training and the new recordings of a diagnosis: listing them, and reading one."""
+"""What a call says of its recordings: listing them, and reading one."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -6,9 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from faultda.core.errors import InputError, located, unknown
+from faultda.core.errors import InputError, located
 from faultda.data.bearings import bearing_orders
-from faultda.data.catalog import Catalog, Recording
+from faultda.data.catalog import Recording
 from faultda.data.columns import Contents
 from faultda.data.manifest import read_manifest
 from faultda.data.readers import read_file, recording_files
@@ -83,28 +83,6 @@ def new_recordings(
         raise InputError("give either the files to diagnose, or a manifest of them with --test.")
     listed = read_manifest(Path(manifest), labelled=False).recordings if manifest else ()
     return [stated.filled_in(recording) for recording in listed or listed_files(files)]
-
-
-def training_catalog(source: str | Path, healthy: Sequence[str], data_dir: str | None) -> Catalog:
-    """A manifest, a built-in dataset, or a folder of recordings that are all `healthy`."""
-    from faultda.data.builtin import DATASETS, builtin_catalog, data_folder
-
-    path = Path(source)
-    if path.is_dir() and len(healthy) == 1:
-        catalog = Catalog(path.name, tuple(listed_files([path], healthy[0])))
-    elif str(source) in DATASETS and not path.is_file():
-        catalog = builtin_catalog(str(source), data_folder(data_dir))
-    elif path.is_dir():
-        raise InputError(
-            f"{source} is a folder. Give a manifest (`faultda init` drafts one); or, if all its "
-            "recordings are healthy, say so with --healthy healthy."
-        )
-    else:
-        catalog = read_manifest(path)
-    for label in healthy:
-        if label not in catalog.labels:
-            raise unknown("healthy label", label, catalog.labels)
-    return replace(catalog, healthy=tuple(healthy) or catalog.healthy)
 
 
 @dataclass(frozen=True)

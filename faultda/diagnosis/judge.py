@@ -92,7 +92,7 @@ def _as_known_fault(case: Case) -> Verdict | None:
     if first in case.healthy or not _is_likely(case):
         return None
     health = case.health
-    over = f", and {health.difference}" if health and health.strain > 1 else ""
+    over = f": {health.difference}" if health and health.strain > 1 else ""
     # Without healthy recordings, nothing says that a label is a fault.
     verdict = Verdict(f"its spectra match the {first} recordings{over}")
     verdict = replace(verdict, condition="faulty") if health else verdict

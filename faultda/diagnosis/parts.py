@@ -37,7 +37,9 @@ def with_evidence(
     verdict = replace(verdict, evidence=evidence, part=part, severity_db=severity_db)
     if evidence.part is None:
         if not evidence.suspect:
-            return _told(verdict, verdict.reason, evidence.reason)
+            nothing = "no part of the bearing stands out" * (verdict.label == UNKNOWN)
+            looked = verdict.reason and np.isfinite(evidence.strength_db)
+            return _told(verdict, verdict.reason, nothing if looked else evidence.reason)
         if verdict.condition == "healthy":
             return _told(replace(verdict.without_label(), condition="undecided"), evidence.reason)
         return _told(verdict, evidence.reason, verdict.reason)

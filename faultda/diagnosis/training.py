@@ -53,8 +53,10 @@ def learn(
     fault_orders: Mapping[str, float],
     channels: Sequence[str],
     notify: Callable[[str], None],
+    any_bearing: bool = True,
 ) -> MachineModel:
-    """`channels` are the names that were asked for, if any."""
+    """`channels` are the names that were asked for, if any. With `any_bearing` the model can
+    judge bearing evidence even though it is not told the bearing yet."""
     _refuse_copies(signals)
     examples = [_example(recording, signal, notify) for recording, signal in signals.items()]
     labels = list(dict.fromkeys(recording.label for recording in signals))
@@ -66,7 +68,7 @@ def learn(
     models = [_fitted(model, examples, codes) for model in _models(examples)]
     is_healthy = [recording.label in healthy for recording in signals]
     sound = [example for example in examples if example.recording.label in healthy]
-    envelopes = _envelopes(sound, fault_orders)
+    envelopes = _envelopes(sound, fault_orders) if fault_orders or any_bearing else None
     units = {signal.unit for signal in signals.values()}
     return MachineModel(
         labels=labels,
