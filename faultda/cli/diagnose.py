@@ -10,7 +10,6 @@ from faultda.cli.common import data_dir_option, notify, show
 from faultda.core.errors import InputError, listing
 
 _ABOVE_ZERO = click.FloatRange(min=0, max=1e9, min_open=True)
-_FAILING = {"faulty": ("faulty",), "undecided": ("faulty", "undecided"), None: ()}
 _SHARED = (
     click.option(
         "--bearing",
@@ -97,18 +96,19 @@ def train(source: str, out: str, **options: Any) -> None:
     show_default=True,
 )
 @click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="[default: every core]")
-def diagnose(orders: tuple[float, ...], fail_on: str | None, form: str, **options: Any) -> None:
+def diagnose(orders: tuple[float, ...], form: str, **options: Any) -> None:
     """Say whether each recording is healthy, and name its fault.
 
     A FILE may be a folder. The call exits 2 if a file could not be read.
     """
     from faultda.diagnosis.calls import find_verdicts, unreadable_message
     from faultda.diagnosis.output import format_verdicts
+    from faultda.diagnosis.verdict import any_fails
 
     fault_orders = {f"order {order:g}": order for order in orders}
     verdicts = find_verdicts(fault_orders=fault_orders, progress=True, notify=notify, **options)
     show(format_verdicts(verdicts, form))
     if unreadable := unreadable_message(verdicts):
         raise InputError(unreadable)
-    if any(verdict.condition in _FAILING[fail_on] for verdict in verdicts):
+    if any_fails(verdicts, options["fail_on"]):
         raise SystemExit(1)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from faultda.core.errors import InputError, listing
+from faultda.core.errors import InputError, listing, unknown
 from faultda.core.files import written_whole
 from faultda.data.catalog import Recording
 from faultda.diagnosis import inputs
@@ -16,7 +16,7 @@ from faultda.diagnosis.machine import MachineModel
 from faultda.diagnosis.model_file import load_model
 from faultda.diagnosis.output import as_frame
 from faultda.diagnosis.sources import train_on
-from faultda.diagnosis.verdict import Verdict
+from faultda.diagnosis.verdict import FAILING, Verdict, any_fails
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -56,14 +56,17 @@ def diagnose(
     They are judged by the `model`, by one learned from the manifest `train`, by their `bearing`
     alone, or by both. The options are those of `faultda diagnose`: `model`, `bearing`, `test`,
     `rate_hz`, `rpm`, `channel`, `unit`, `dtype`, `healthy`, `fault_orders`, `tacho`, `pulses`,
-    `pulses_per_rev`, `together`, `report`, `jobs` and `progress`.
+    `pulses_per_rev`, `together`, `report`, `jobs` and `progress`. With `fail_on`, the
+    result's `attrs["failed"]` says whether the command would exit 1.
 
     A file that cannot be read gets the status `unreadable`. If none can, it raises InputError.
     """
     verdicts = find_verdicts(train, files, **options)
     if all(verdict.status == "unreadable" for verdict in verdicts):
         raise InputError(unreadable_message(verdicts))
-    return as_frame(verdicts)
+    frame = as_frame(verdicts)
+    frame.attrs["failed"] = any_fails(verdicts, options.get("fail_on"))
+    return frame
 
 
 def find_verdicts(
@@ -84,6 +87,7 @@ def find_verdicts(
     pulses: str | Path | Sequence[float] | None = None,
     pulses_per_rev: float = 1,
     together: bool = False,
+    fail_on: str | None = None,
     report: str | Path | None = None,
     note: str = "",
     jobs: int | None = None,
@@ -95,6 +99,8 @@ def find_verdicts(
     inputs.require_positive({"pulses a revolution": pulses_per_rev, "number of jobs": jobs})
     orders = inputs.orders_of(bearing, fault_orders)
     files = [files] if isinstance(files, str | Path) else list(files)
+    if not all(isinstance(file, str | Path) for file in files):
+        raise InputError("files are given by their paths. Save an array first, with numpy.save.")
     given = inputs.Stated(rate_hz, rpm, unit, dtype)
     recordings = inputs.new_recordings(files, test, given)
     if pulses is not None and (tacho is not None or len(recordings) > 1):
@@ -126,6 +132,7 @@ def find_verdicts(
     )
     examiner = Examiner(machine, orders, reader)
     _check_needs(examiner, recordings, notify)
+    _check_alarm(machine, fail_on, notify if train is None else lambda _: None)
     found = verdicts_of(examiner, recordings, together, jobs, progress)
     verdicts = [verdict if report else replace(verdict, evidence=None) for verdict in found]
     _pass_on_notices(verdicts, notify)
@@ -152,6 +159,17 @@ def _check_report(page: Path) -> None:
     # `--report *.npy` would otherwise overwrite the first recording.
     if page.exists() and page.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{page} exists and is no HTML page. Give the report another name.")
+
+
+def _check_alarm(model: MachineModel | None, fail_on: str | None, notify: Notify) -> None:
+    if fail_on not in (None, *FAILING):
+        raise unknown("fail_on", fail_on, FAILING)
+    if model and not model.healthy:
+        lack = "the model has no healthy label, so its labels give no condition"
+        way_out = "Train it again with --healthy LABEL."
+        if fail_on:
+            raise InputError(f"{lack} to fail on. {way_out}")
+        notify(f"{lack.capitalize()}. {way_out}")
 
 
 def _check_needs(examiner: Examiner, recordings: Sequence[Recording], notify: Notify) -> None:

@@ -14,7 +14,7 @@ from faultda.diagnosis.references import Match, References, matched
 from faultda.diagnosis.views import Views
 
 #: A floor this far under every training recording's is a machine at rest.
-_IDLE_DB = 20.0
+IDLE_DB = 20.0
 #: Shares of the healthy limits, and the log odds against a fault that they rule out.
 _WELL_WITHIN, _FAR_PAST, _RULED_OUT = 0.5, 1.2, 6.0
 _NEAR_SPEED = 10  # cells, or 5%
@@ -90,7 +90,7 @@ class Case:
 
     @property
     def is_at_rest(self) -> bool:
-        return bool(self.match.comparison.gain_db.max() < -_IDLE_DB)
+        return bool(self.match.comparison.gain_db.max() < -IDLE_DB)
 
     @property
     def coverage(self) -> float:

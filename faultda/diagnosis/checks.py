@@ -1,6 +1,7 @@
 """Whether a recording's samples can be trusted, and where in them the machine runs."""
 
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from scipy.ndimage import binary_dilation, binary_opening
@@ -50,21 +51,28 @@ def clipped_share(samples: Array) -> float:
     return worst
 
 
-def running_spans(signal: Signal, rpm: float | None) -> list[slice]:
-    """The unbroken stretches in which the machine runs undisturbed."""
+class Running(NamedTuple):
+    spans: list[slice]  #: the unbroken stretches in which the machine runs undisturbed
+    knock_s: float | None  #: when the first knock that was left out came
+
+
+def running(signal: Signal, rpm: float | None) -> Running:
     channels, length = signal.samples.shape
     seconds = max(_BLOCK_SECONDS, _BLOCK_TURNS * 60 / rpm) if rpm else 2 * _BLOCK_SECONDS
     block = max(int(seconds * signal.rate_hz), 2 * _FROZEN)
     count = length // block
-    good = np.ones(count + 1, bool)
+    good, knocks = np.ones(count + 1, bool), np.zeros(count, bool)
     if count > _IDLE_BLOCKS:
         blocks = signal.samples[:, : count * block].reshape(channels, count, block)
-        good[:-1] = ~(_idle(blocks) | _knocked(blocks) | _frozen(blocks))
+        idle, frozen = _idle(blocks), _frozen(blocks)
+        knocks = _knocked(blocks) & ~frozen
+        good[:-1] = ~(idle | knocks | frozen)
         good[-1] = good[-2]
     edges = sorted(
         {0, *(block * (1 + np.flatnonzero(np.diff(good)))).tolist(), *signal.breaks, length}
     )
-    return [slice(start, stop) for start, stop in pairwise(edges) if good[start // block]]
+    spans = [slice(start, stop) for start, stop in pairwise(edges) if good[start // block]]
+    return Running(spans, knocks.argmax() * block / signal.rate_hz if knocks.any() else None)
 
 
 def _idle(blocks: Array) -> Array:

@@ -8,9 +8,10 @@ import numpy as np
 from scipy.ndimage import maximum_filter1d
 
 from faultda.core.numerics import Array
-from faultda.diagnosis.likeness import DB_A_CELL, Comparison, beyond_speed
-from faultda.diagnosis.spectra import in_orders, smoothed
-from faultda.diagnosis.views import ORDERS, Views
+from faultda.diagnosis.likeness import Comparison, beyond_speed
+from faultda.diagnosis.spectra import smoothed
+from faultda.diagnosis.tones import peak_hz, tone_rises
+from faultda.diagnosis.views import Views
 from faultda.features.profile import CELL
 
 #: Speeds within this many cells (0.8%) are one operating point. Under another load an induction
@@ -25,22 +26,21 @@ _LINE_ERROR = 3.5
 #: In the lowest bands of burstiness, tones that beat look like impacts.
 _TONAL_BANDS = 2
 _WIDE = 4  # floor bands to either side
-#: Half orders, and above them thirds of an octave.
-_ORDERS = np.r_[ORDERS["tones"], ORDERS["tones"][-1] * 2 ** (np.arange(1, 40) / 3)]
-#: At another speed tones meet other resonances, and only the first harmonics compare.
-_LOW_ORDERS = _ORDERS[:10]
 #: The share of the old tones that must keep their level, to within so many dB. Where the stated
 #: speeds agree, less will do.
 _KEPT, _KEPT_STATED, _KEPT_DB = 0.75, 0.55, 6.0
 #: In a single window, what stands this far over its surroundings is no noise.
 _LINE_DB = 13.0
 _SAME_BAND = 0.8
+#: Shaft tones this many cells apart (15%) are told from each other.
+_ANOTHER_TONE = 28
 _LINE_PLAY = 4  # cells to either side
 
 
 class Change(NamedTuple):
-    db: float
+    db: float  #: beyond doubt
     hz: float
+    measured_db: float  #: with the doubt; 0 if nothing is beyond it
 
 
 class Changes(NamedTuple):
@@ -63,13 +63,24 @@ class Departure:
 
     @cached_property
     def shift(self) -> float:
-        return float(self.comparison.shift[self.at])
+        """In cells; 0 if the shaft's tone belies the stated speed by being where it was."""
+        shift = float(self.comparison.shift[self.at])
+        if abs(shift) < _ANOTHER_TONE or not self._has_shaft_tone(self.new.standing_db, 0):
+            return shift
+        was_there = self._has_shaft_tone(self.known.standing_db[self.at], 0)
+        moved = self._has_shaft_tone(self.new.standing_db, shift) and shift < 0
+        return 0.0 if was_there and not moved else shift
+
+    def _has_shaft_tone(self, standing_db: Array, shift: float) -> bool:
+        place = np.log(self.known.shaft_hz[self.at] / self.new.grid.tones[0]) / CELL + shift
+        near = standing_db[0, :, max(0, int(place) - 6) : max(0, int(place) + 7)]
+        return bool(near.max(initial=0) > _LINE_DB)
 
     @cached_property
     def same_point(self) -> bool:
         """A stated speed may be wrong, and hum makes any two speeds look alike. But a fault
         takes no tone away, so at one operating point the old tones are still in place."""
-        if abs(self.shift) > SAME_POINT:
+        if abs(self.comparison.shift[self.at]) > SAME_POINT:
             return False
         grid, known = self.new.grid, self.known
         before, now = known.line_spectra[self.at, 0], _nearby(self.new.line_spectra[0])
@@ -86,11 +97,11 @@ class Departure:
         bursts = self.new.profile.bursts - self.known.profile.bursts[self.at]
         bursts[:, :_TONAL_BANDS] = 0
         return Changes(
-            floor=_greatest(floor - doubt, grid.floor[1:]),
+            floor=_greatest(floor, doubt, grid.floor[1:]),
             tones=self._tones(),
-            bursts=_greatest(bursts - self._doubt(2 * grid.bursts[:1]), grid.bursts),
+            bursts=_greatest(bursts, self._doubt(2 * grid.bursts[:1]), grid.bursts),
             lines=self._lines(),
-            quiet=_greatest(-floor - doubt, grid.floor[1:]),
+            quiet=_greatest(-floor, doubt, grid.floor[1:]),
         )
 
     @cached_property
@@ -115,11 +126,11 @@ class Departure:
         return rise - level + gain, float(gain.mean())
 
     @cached_property
-    def _shaft_hz(self) -> float:
+    def shaft_hz(self) -> float:
         return float(self.known.shaft_hz[self.at] * np.exp(CELL * self.shift))
 
     def _below_order(self, order: float) -> Array:
-        return self.new.grid.envelope[:-1] < order * self._shaft_hz
+        return self.new.grid.envelope[:-1] < order * self.shaft_hz
 
     def _doubt(self, width_hz: Array) -> Array:
         variance = 1 / self.new.profile.windows + 1 / self.known.profile.windows[self.at]
@@ -127,20 +138,16 @@ class Departure:
         return _ERRORS * _BIN_ERROR * np.sqrt(variance / bins)
 
     def _tones(self) -> Change:
-        """An old tone may have moved with the speed, or stayed, as mains hum does."""
-        grid, speeds_hz = self.new.grid, np.array([self.known.shaft_hz[self.at], self._shaft_hz])
-        orders = _ORDERS if self.same_point else _LOW_ORDERS
-        orders = orders[: max(2, np.searchsorted(orders * speeds_hz.max(), grid.tones[-1]))]
-        now = in_orders(self.new.profile.tones, grid, orders, speeds_hz[1:])[0] - self.discount_db
-        moved, stayed = in_orders(self.known.profile.tones[self.at], grid, orders, speeds_hz)
-        usual = np.maximum(moved + DB_A_CELL * max(self.shift, self.shift / 2), stayed)
-        edges_hz = orders * self._shaft_hz
-        rise = now - usual - self._doubt(np.diff(edges_hz))
-        if not self.same_point:
-            # A tone between the harmonics, such as an inverter's, may land anywhere.
-            rise = np.minimum(rise, now - moved[:, ::2].max(axis=1, keepdims=True))
-            rise[:, ::2] = 0
-        return _greatest(rise, (edges_hz[:-1] + edges_hz[1:]) / 2)
+        grid, old_hz = self.new.grid, float(self.known.shaft_hz[self.at])
+        tones = self.new.profile.tones - self.discount_db, self.known.profile.tones[self.at]
+        stated = bool(np.isfinite(self.known.profile.rpm[self.at]))
+        edges_hz, rise, noisy = tone_rises(
+            *tones, grid, old_hz, self.shift, self.same_point, stated
+        )
+        change = _greatest(rise, noisy * self._doubt(np.diff(edges_hz)), np.arange(len(edges_hz)))
+        if not change.db:
+            return change
+        return change._replace(hz=peak_hz(tones[0], grid, edges_hz[int(change.hz) :][:2]))
 
     def _lines(self) -> Change:
         """At another operating point, or in a narrower band, lines come and go. There only one
@@ -156,8 +163,8 @@ class Departure:
         # The lowest bins only show the level drifting.
         clear = low & (grid.envelope[:-1] > 4 * grid.bin_hz)
         clear = clear & _clear(new.standing_db[1:], new.profile.windows)
-        rise = new.line_spectra[1:] - usual - _LINE_ERROR / np.sqrt(new.profile.windows)
-        return _greatest((clear * rise).max(axis=0), grid.envelope)
+        rise = (clear * (new.line_spectra[1:] - usual)).max(axis=0)
+        return _greatest(rise, _LINE_ERROR / np.sqrt(new.profile.windows), grid.envelope)
 
 
 def _nearby(spectra_db: Array) -> Array:
@@ -169,7 +176,9 @@ def _clear(standing_db: Array, windows: Array) -> Array:
     return standing_db > _LINE_DB / max(1.0, float(windows)) ** 0.35
 
 
-def _greatest(rise_db: Array, hz: Array) -> Change:
+def _greatest(rise_db: Array, doubt_db: Array, hz: Array) -> Change:
     """Among (channels, bands)."""
-    at = rise_db.argmax()
-    return Change(max(0.0, float(rise_db.flat[at])), float(hz[at % rise_db.shape[1]]))
+    sure_db = rise_db - doubt_db
+    at = sure_db.argmax()
+    db = max(0.0, float(sure_db.flat[at]))
+    return Change(db, float(hz[at % rise_db.shape[1]]), float(rise_db.flat[at]) if db else 0.0)

@@ -12,7 +12,7 @@ from faultda.data.signals import FlatChannel, Signal
 from faultda.diagnosis.case import Case
 from faultda.diagnosis.checks import (
     clipped_share,
-    running_spans,
+    running,
 )
 from faultda.diagnosis.inputs import Reader
 from faultda.diagnosis.judge import judge
@@ -33,6 +33,7 @@ class Finding:
     evidence: Evidence | None = None
     clipped: float = 0.0
     remark: str = ""
+    knock_s: float | None = None
     facts: Mapping[str, object] = field(default_factory=dict)  #: further fields of the verdict
 
 
@@ -70,8 +71,8 @@ class Examiner:
         rpm = speed.rpm if isinstance(speed, Pulses) else speed
         if refusal := unusable(signal, rpm, self.model):
             return Finding(refusal)
-        spans = running_spans(signal, rpm)
-        if refusal := runs_too_briefly(signal, spans, rpm):
+        spans, knock_s = running(signal, rpm)
+        if refusal := runs_too_briefly(signal, spans, rpm, self.model):
             return Finding(refusal)
         longest = max(spans, key=lambda span: span.stop - span.start)
         ramp = unsteady(signal, longest, speed)
@@ -91,7 +92,7 @@ class Examiner:
             evidence = self._evidence(signal, longest, speed, orders, verdict, case)
         used = sum(stretch.shape[1] for stretch in stretches) / signal.samples.shape[1]
         remark = f"{1 - used:.0%} of it is left out as idle or disturbed" * (used < 1)
-        return Finding(verdict, case, evidence, clipped_share(signal.samples), remark)
+        return Finding(verdict, case, evidence, clipped_share(signal.samples), remark, knock_s)
 
     def concluded(self, finding: Finding) -> Verdict:
         verdict = finding.verdict
@@ -99,6 +100,9 @@ class Examiner:
             parts = self.model.parts if self.model else {}
             verdict = with_evidence(verdict, finding.evidence, parts)
         remarks = [finding.remark]
+        if finding.knock_s is not None and verdict.condition == "healthy":
+            verdict = replace(verdict.without_label(), condition="undecided")
+            remarks = [f"but a knock, or the start of a fault, comes at {finding.knock_s:.1f} s"]
         if finding.clipped:
             remarks.append(f"{finding.clipped:.1%} of its samples are clipped")
             # Clipping cuts off the very impacts that show a fault, and adds harmonics of its own.

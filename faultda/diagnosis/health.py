@@ -7,9 +7,9 @@ import numpy as np
 
 from faultda.core.numerics import Array
 from faultda.diagnosis.departure import SAME_POINT, Departure
-from faultda.diagnosis.references import Match, References
+from faultda.diagnosis.references import Match
+from faultda.diagnosis.tones import may_be_hum
 from faultda.diagnosis.views import Views
-from faultda.features.profile import Grid
 
 # Limits in dB for the floor, tones, bursts, envelope lines and a fall of the floor. They lie
 # between what the healthy and the faulty recordings of CWRU, SQI-MFS, IMS and the spur gears show.
@@ -24,18 +24,18 @@ _FAULTY_DB = np.array([6.0, 7.0, 1.5, 13.0, np.inf])
 _FAULTY_ELSEWHERE_DB = np.array([15.0, 26.0, 4.0, 13.0, np.inf])
 #: The strain up to which a spectrum has about the healthy shape.
 _ROUGHLY = 1.5
-_BURSTS, _LINES = 2, 3
+#: But a little slip leaves the first two harmonics alone: within 10% of the speed, this counts.
+_FIRST_HARMONICS_DB, _SIMILAR_SPEED = 12.0, 20
+_FLOOR, _TONES, _BURSTS, _LINES, _QUIET = range(5)
 _WORDS = (
-    "the noise floor is {db:.0f} dB over healthy near {hz:.0f} Hz",
-    "the vibration near {hz:.0f} Hz is {db:.0f} dB over healthy",
-    "impacts near {hz:.0f} Hz are {db:.1f} dB sharper than healthy",
-    "the envelope has a line at {hz:.1f} Hz, {db:.0f} dB over healthy",
-    "the noise floor is {db:.0f} dB under healthy near {hz:.0f} Hz",
+    "the noise floor is {measured_db:.0f} dB over healthy near {hz:.0f} Hz",
+    "the vibration near {hz:.0f} Hz is {measured_db:.0f} dB over healthy",
+    "impacts near {hz:.0f} Hz are {measured_db:.1f} dB sharper than healthy",
+    "the envelope has a line at {hz:.1f} Hz, {measured_db:.0f} dB over healthy",
+    "the noise floor is {measured_db:.0f} dB under healthy near {hz:.0f} Hz",
 )
 #: A recording is compared in full with this many of the nearest healthy ones.
 _CANDIDATES = 3
-#: With this many healthy recordings, their own spread may widen the limits.
-_ENOUGH, _SAMPLED = 5, 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,34 +56,51 @@ class Health:
 
     @property
     def differs_only_in_gain(self) -> bool:
-        plain = replace(self, departure=self.departure.without_gain())
-        return abs(self.departure.gain_db) > 3 and self.strain > 1 and plain.strain < _ROUGHLY
+        gain_db, plain = abs(self.departure.gain_db), self.departure.without_gain()
+        if gain_db < 3 or self.strain <= 1:
+            return False
+        even = plain.db[[_FLOOR, _QUIET]].max() < gain_db / 3
+        keeps_tones = plain.same_point or abs(plain.shift) > SAME_POINT
+        return bool(even and keeps_tones and replace(self, departure=plain).strain < _ROUGHLY)
 
     @property
     def has_impacts(self) -> bool:
         """Sharper ones than any change of speed or load gives; or regular ones, on top of all
         the healthy vibration. That is a fault even where it has changed the resonances."""
-        over, nothing_lost = self._over(_FAULTY_ELSEWHERE_DB), self._over(HEALTHY_DB)[-1] <= 1
+        over, nothing_lost = self._over(_FAULTY_ELSEWHERE_DB), self._over(HEALTHY_DB)[_QUIET] <= 1
         return bool(over[_BURSTS] > 1 or (over[_LINES] > 1 and nothing_lost))
 
     @property
     def is_faulty(self) -> bool:
         """A fault adds vibration. What is quieter all over has another cause."""
-        limits = _FAULTY_DB if self.departure.same_point else _FAULTY_ELSEWHERE_DB
-        return self._over(limits).max() > 1 and self.departure.gain_db > -HEALTHY_DB[-1]
+        departure = self.departure
+        limits = (_FAULTY_DB if departure.same_point else _FAULTY_ELSEWHERE_DB).copy()
+        order = departure.changes.tones.hz / departure.shaft_hz
+        if self._hums or order < 0.25:
+            limits[_TONES] = np.inf
+        elif order < 2.25 and abs(departure.comparison.shift[departure.at]) < _SIMILAR_SPEED:
+            limits[_TONES] = min(limits[_TONES], _FIRST_HARMONICS_DB)
+        return self._over(limits).max() > 1 and departure.gain_db > -HEALTHY_DB[_QUIET]
+
+    @property
+    def _hums(self) -> bool:
+        departure = self.departure
+        return may_be_hum(departure.changes.tones.hz, departure.shaft_hz, departure.new.grid.bin_hz)
 
     @property
     def severity_db(self) -> float:
-        return float(self.departure.db[:-1].max())
+        return max(change.measured_db for change in self.departure.changes[:_QUIET])
 
     @property
     def difference(self) -> str:
         """The one or two changes that go furthest past their limits; rises before a fall."""
         over = self._over(HEALTHY_DB)
-        over[-1] = min(over[-1], 1.001)
+        over[_QUIET] = min(over[_QUIET], 1.001)
         kinds = [kind for kind in np.argsort(-over)[:2] if over[kind] > 1] or [over.argmax()]
         changes = self.departure.changes
-        return " and ".join(_WORDS[kind].format(**changes[kind]._asdict()) for kind in kinds)
+        words = [_WORDS[kind].format(**changes[kind]._asdict()) for kind in kinds]
+        hum = " (perhaps mains hum)" if kinds[-1] == _TONES and self._hums else ""
+        return " and ".join(words) + hum
 
     def _over(self, limits_db: Array) -> Array:
         return self.departure.db / (limits_db + self.slack_db)
@@ -98,20 +115,3 @@ def health_of(new: Views, known: Views, match: Match, healthy: Array, slack_db: 
         if tried[-1].strain <= 1:
             break
     return min(tried, key=lambda health: health.strain)
-
-
-def own_slack(references: References, grid: Grid, healthy: Array) -> Array:
-    """How much further than the limits this machine's healthy recordings lie from each other.
-
-    Each is judged against the others. The upper quartile counts, so that a few faulty
-    recordings among them widen nothing.
-    """
-    none, known, spreads = np.zeros_like(HEALTHY_DB), references.views(grid), []
-    for at in healthy[:: len(healthy) // _SAMPLED + 1] if len(healthy) >= _ENOUGH else ():
-        one = Views(known.profile.take(at), grid)
-        found = health_of(one, known, references.match(one), healthy[healthy != at], none)
-        if found.departure.same_point:
-            spreads.append(found.departure.db)
-    if len(spreads) < _ENOUGH:
-        return none
-    return np.maximum(1.5 * np.quantile(spreads, 0.75, axis=0) - HEALTHY_DB, 0)

@@ -56,6 +56,8 @@ def orders_of(
         bearing = ",".join(f"{name}={value}" for name, value in bearing.items())
     if bearing is not None:
         return bearing_orders(bearing)
+    if not isinstance(fault_orders or {}, Mapping):
+        raise InputError('fault_orders maps names to orders, as in {"outer": 3.585}.')
     for name, order in (fault_orders or {}).items():
         require_positive({"fault order": math.nan if order is None else order})
         with located(f"the fault order {name}"):

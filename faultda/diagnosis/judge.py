@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from faultda.diagnosis.case import Case
 from faultda.diagnosis.verdict import Verdict
 
@@ -13,6 +15,8 @@ _FITTING = 0.75
 _CLEAR = 0.8
 #: Less will do for a recording that is within the healthy limits.
 _NEARER = 0.65
+#: Past this distance its impacts come at another rate than the label's, however alike they sound.
+_OTHER_LINES = 0.9
 #: A fault may grow twenty times louder and keep its spectrum. More is a mistake of scale.
 _SCALE_DB = 26.0
 #: Fewer turns of the shaft than this cannot show that nothing is wrong.
@@ -26,7 +30,7 @@ _SOME_RESEMBLANCE = 0.7
 def judge(case: Case) -> Verdict:
     case = case.without_ruled_out()
     verdict = _as_healthy(case) or _out_of_scale(case) or _as_known_fault(case) or _unnamed(case)
-    if case.health is None or (verdict.status != "ok" and verdict.condition != "faulty"):
+    if case.health is None or verdict.status == "idle":
         return verdict
     return replace(verdict, severity_db=case.health.severity_db)
 
@@ -43,12 +47,11 @@ def _as_healthy(case: Case) -> Verdict | None:
     here = health.departure.same_point
     # Without a known fault to compare with, a match at another speed is never called certain.
     by_limits = (0.99 if here else 0.85) - 0.3 * min(health.strain, 1) ** 2
-    reason = (
-        f"it matches the healthy recordings{'' if here else ' at another speed or load'}, "
-        f"with nothing more than {health.severity_db:.0f} dB over them"
-    )
+    reason = "it matches the healthy recordings" + " at another speed or load" * (not here)
     if case.coverage < 0.8:
         reason += f" up to {case.new.grid.tones[-1]:.0f} Hz"
+    rise = f"{health.severity_db:.1f} dB at most" if health.severity_db else "no more than noise"
+    reason += f", and exceeds them by {rise}"
     return _labelled(case, Verdict(reason, "healthy"), max(match.known, by_limits))
 
 
@@ -91,6 +94,8 @@ def _as_known_fault(case: Case) -> Verdict | None:
     first, second = [*case.ranking, ""][:2]
     if first in case.healthy or not _is_likely(case):
         return None
+    if case.match.signs and case.match.signs.lines > _OTHER_LINES:
+        return None
     health = case.health
     over = f": {health.difference}" if health and health.strain > 1 else ""
     # Without healthy recordings, nothing says that a label is a fault.
@@ -107,7 +112,10 @@ def _as_known_fault(case: Case) -> Verdict | None:
 def _unnamed(case: Case) -> Verdict:
     health, familiar = case.health, case.resembles()
     knows_faults = len(case.labels) > len(case.healthy)
-    if health and (health.has_impacts or (familiar and health.is_faulty)):
+    # With no speed stated, a plain likeness to healthy may just be another speed.
+    guessed = np.isnan(case.new.profile.rpm) and case.ranking[0] in case.healthy
+    comparable = familiar and not (guessed and case.match.known > 0.9)
+    if health and (health.has_impacts or (comparable and health.is_faulty)):
         others = "; it matches no known fault" * knows_faults
         verdict = Verdict(f"{health.difference}{others}", "faulty")
         if familiar:
@@ -122,7 +130,7 @@ def _unnamed(case: Case) -> Verdict:
         reason = (
             "its resonances are unlike those of every training recording: check that the machine, "
             "the sensor's place and the sampling rate are the same"
-        )
+        ) + (f"; if they are, {health.difference}" if health and health.strain > 1 else "")
         return Verdict(reason, status="unfamiliar")
     return _nearest(case, Verdict(_doubt(case)))
 

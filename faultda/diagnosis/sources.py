@@ -61,6 +61,10 @@ def _catalog(source: str | Path, healthy: Sequence[str], data_dir: str | None) -
             f"{source} is a folder. Give a manifest (`faultda init` drafts one); or, if all its "
             "recordings are healthy, say so with --healthy healthy."
         )
+    elif path.suffix == ".model":
+        raise InputError(f"{source} is a model, and no manifest. Give it as --model, or model=.")
+    elif not path.exists() and not path.suffix:
+        raise unknown("manifest or dataset", source, DATASETS)
     else:
         catalog = read_manifest(path)
     for label in healthy:

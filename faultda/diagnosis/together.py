@@ -22,6 +22,8 @@ from faultda.diagnosis.verdict import UNKNOWN
 _SAME_SPEED = 1.1
 #: With fewer labels than this, a batch says nothing of its conditions.
 _FEWEST = 3
+#: A label that a file gains needs this confidence.
+_SURE = 0.6
 # The rest are log odds, chosen on the spur gears.
 #: What a match is worth under familiar conditions, and the most that a batch may add to one.
 _USUAL, _MOST = 3.0, 2.5
@@ -39,7 +41,7 @@ def adapted(findings: Sequence[Finding]) -> list[Finding]:
             alone = findings[at].verdict
             verdict = alone if alone.label != UNKNOWN else judge(replace(cases[at], match=match))
             cleared = alone.condition == "faulty" and verdict.condition != "faulty"
-            if alone.label != verdict.label and not cleared:
+            if alone.label != verdict.label and verdict.confidence >= _SURE and not cleared:
                 reason = f"beside the other files, {verdict.reason}"
                 result[at] = replace(findings[at], verdict=replace(verdict, reason=reason))
     return result

@@ -16,13 +16,13 @@ from faultda.diagnosis.checks import (
     DEAD_LEVELS,
     clipped_share,
     converter_levels,
-    running_spans,
+    running,
     speed_flaw,
 )
-from faultda.diagnosis.health import own_slack
 from faultda.diagnosis.machine import SHORTEST, WINDOW_SHARES, MachineModel, model_at, suited
 from faultda.diagnosis.parts import parts_named_in
-from faultda.diagnosis.profiles import profile_of, stacked, step_of
+from faultda.diagnosis.peers import impostors, own_slack
+from faultda.diagnosis.profiles import Profile, profile_of, stacked, step_of
 from faultda.diagnosis.references import References
 from faultda.diagnosis.verdict import UNKNOWN
 from faultda.features.bearing import Reference, find_evidence, healthy_reference
@@ -64,9 +64,15 @@ def learn(
         raise InputError(f"the label '{UNKNOWN}' is what a verdict says of no label; rename it.")
     if len({len(signal.samples) for signal in signals.values()}) > 1:
         raise InputError("the training recordings differ in their number of channels.")
-    codes = np.array([labels.index(recording.label) for recording in signals])
-    models = [_fitted(model, examples, codes) for model in _models(examples)]
-    is_healthy = [recording.label in healthy for recording in signals]
+    untrained = _models(examples)
+    for label in healthy:
+        examples = _without_impostors(examples, label, untrained[0], notify)
+    codes = np.array([labels.index(example.recording.label) for example in examples])
+    models = [
+        replace(model, estimator=References(_profiles(model, examples), codes))
+        for model in untrained
+    ]
+    is_healthy = [example.recording.label in healthy for example in examples]
     sound = [example for example in examples if example.recording.label in healthy]
     envelopes = _envelopes(sound, fault_orders) if fault_orders or any_bearing else None
     units = {signal.unit for signal in signals.values()}
@@ -113,7 +119,7 @@ def _refuse_copies(signals: Mapping[Recording, Signal]) -> None:
 
 
 def _example(recording: Recording, signal: Signal, notify: Callable[[str], None]) -> _Example:
-    spans = running_spans(signal, recording.rpm)
+    spans = running(signal, recording.rpm).spans
     longest = max((span.stop - span.start for span in spans), default=0)
     with located(recording.name):
         if converter_levels(signal.samples) <= DEAD_LEVELS:
@@ -147,14 +153,27 @@ def _models(examples: Sequence[_Example]) -> list[Model]:
     ]
 
 
-def _fitted(model: Model, examples: Sequence[_Example], codes: Array) -> Model:
+def _without_impostors(
+    examples: list[_Example], label: str, model: Model, notify: Callable[[str], None]
+) -> list[_Example]:
+    """One faulty recording among the healthy ones would make its fault healthy ever after."""
+    sound = [example for example in examples if example.recording.label == label]
+    found = impostors(_profiles(model, sound), step_of(model).grid) if len(sound) > 1 else {}
+    for at, why in found.items():
+        name = sound[at].recording.name
+        notify(f"{name} is left out, being unlike the other '{label}' recordings: {why}.")
+    left_out = {sound[at] for at in found}
+    return [example for example in examples if example not in left_out]
+
+
+def _profiles(model: Model, examples: Sequence[_Example]) -> Profile:
     profiles = []
     for example in examples:
         own = suited(model, example.rate_hz, example.longest.shape[1])
         if own.window < 2 * example.rate_hz / step_of(model).burst_hz:
             raise InputError(f"{example.recording.name} is far shorter than the others; remove it.")
         profiles.append(profile_of(own, example.stretches, example.recording.rpm))
-    return replace(model, estimator=References(stacked(profiles), codes))
+    return stacked(profiles)
 
 
 def _envelopes(sound: Sequence[_Example], orders: Mapping[str, float]) -> Reference | None:

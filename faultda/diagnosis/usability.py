@@ -37,7 +37,9 @@ def unusable(signal: Signal, rpm: float | None, model: MachineModel | None) -> V
     return Verdict(reason, status="idle")
 
 
-def runs_too_briefly(signal: Signal, spans: Sequence[slice], rpm: float | None) -> Verdict | None:
+def runs_too_briefly(
+    signal: Signal, spans: Sequence[slice], rpm: float | None, model: MachineModel | None
+) -> Verdict | None:
     lengths = np.array([span.stop - span.start for span in spans] or [0])
     if lengths.sum() == signal.samples.shape[1]:
         return None
@@ -45,7 +47,12 @@ def runs_too_briefly(signal: Signal, spans: Sequence[slice], rpm: float | None) 
     least = max(SHORTEST / signal.rate_hz, _LEAST_SECONDS, _LEAST_TURNS * 60 / (rpm or np.inf))
     if seconds.max() >= least and seconds.sum() >= min(1, _LEAST_SHARE * whole):
         return None
-    reason = f"the machine runs undisturbed for only {seconds.max():.2g} s of {whole:.3g} s"
+    quietest = min(np.array_split(signal.samples, 4, axis=1), key=np.var)
+    case = model and quietest.any() and model.case([quietest], signal.rate_hz, rpm)
+    if case and not (case.is_at_rest or case.is_mere_noise):
+        reason = "a short part of it is far louder than the rest: a knock, or the start of a fault"
+        return Verdict(reason, status="unsteady")
+    reason = f"in {whole:.3g} s it is loud only briefly: a short run of the machine, or a knock"
     return Verdict(reason, status="idle")
 
 
@@ -70,7 +77,7 @@ def _off_training(model: MachineModel, signal: Signal, rpm: float | None) -> str
     trained = model.speeds
     if rpm and len(trained) and np.abs(np.log(trained / rpm)).min() > np.log(_TIMES_OFF):
         return (
-            f"{rpm:g} rpm is far from the training speeds ({trained.min():g} to "
-            f"{trained.max():g} rpm): check that the speed is in rpm, not Hz"
+            f"{rpm:g} rpm is far from every training speed, such as {trained[0]:g} rpm: "
+            "check that the speed is in rpm, not Hz"
         )
     return ""

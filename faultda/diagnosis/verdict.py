@@ -1,5 +1,6 @@
 """What is said of one recording."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from math import isnan, nan
@@ -10,6 +11,7 @@ from faultda.features.bearing import Evidence
 UNKNOWN = "unknown"
 Condition = Literal["healthy", "faulty", "undecided"]
 Status = Literal["ok", "unfamiliar", "idle", "unsteady", "clipped", "dead", "unreadable"]
+FAILING = {"faulty": ("faulty",), "undecided": ("faulty", "undecided")}
 COLUMNS = (
     *("file", "label", "confidence", "runner_up", "runner_up_confidence", "status"),
     *("condition", "part", "reason", "severity_db", "rms", "time"),
@@ -52,3 +54,9 @@ class Verdict:
             "rms": None if isnan(self.rms) else float(f"{self.rms:.4g}"),
             "time": self.time.isoformat() if self.time else self.stated_time,
         }
+
+
+def any_fails(verdicts: Iterable[Verdict], fail_on: str | None) -> bool:
+    return fail_on is not None and any(
+        verdict.condition in FAILING[fail_on] for verdict in verdicts
+    )

@@ -36,7 +36,20 @@ def test_a_machine_at_rest_is_idle(healthy_only, verdict, samples):
 def test_a_dropout_or_a_glitch_is_no_fault(healthy_only, verdict, value):
     samples = record("normal")
     samples[20_000 : 20_000 + (1 if value else 300)] = value
-    assert verdict(healthy_only, samples).condition == "healthy"
+    assert verdict(healthy_only, samples).condition == ("undecided" if value else "healthy")
+
+
+@pytest.mark.parametrize("strength", [1, 10, 100])
+@pytest.mark.parametrize("share", [0.05, 0.12, 0.3])
+def test_a_fault_that_starts_late_is_neither_healthy_nor_idle(
+    healthy_only, verdict, share, strength
+):
+    samples, start = record("normal", seconds=2), int((1 - share) * 2 * RATE_HZ)
+    fault = record("outer", seconds=2, strength=3 * strength)
+    samples[start:] += (fault - record("outer", seconds=2, strength=0))[start:]
+    row = verdict(healthy_only, samples)
+    assert row.condition != "healthy"
+    assert row.status != "idle"
 
 
 @pytest.mark.parametrize("label", ["normal", "inner", "outer"])

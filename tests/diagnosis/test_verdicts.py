@@ -19,7 +19,7 @@ def test_each_label_is_named_with_its_condition_and_a_reason(labelled, verdict, 
         row = verdict(labelled, record(label, rpm), rpm=rpm)
         assert (row.label, row.status) == (label, "ok")
         assert row.condition == ("healthy" if label == "normal" else "faulty")
-        assert "dB" in row.reason
+        assert ("healthy" if label == "normal" else label) in row.reason
 
 
 @pytest.mark.parametrize("missing", FAULTS)
@@ -112,6 +112,8 @@ def test_without_a_healthy_label_nothing_is_called_healthy_or_faulty(verdict):
     row = verdict(faultda.train(manifest, notify=notices.append), record("outer"))
     assert (row.label, row.condition) == ("outer", "undecided")
     assert "--healthy" in notices[0]
+    with pytest.raises(faultda.InputError, match="no healthy label"):
+        verdict(manifest, record("outer"), fail_on="faulty")
     assert verdict(faultda.train(manifest, healthy="good"), record("good")).condition == "healthy"
 
 
@@ -124,3 +126,30 @@ def test_cwru_faults_that_training_lacks_are_never_normal(real_data):
     table = faultda.diagnose("train.csv", files, rate_hz=12000, rpm=1772)
     assert list(table["label"]) == ["inner_007"] + ["unknown"] * 5
     assert "healthy" not in set(table["condition"])
+
+
+@pytest.mark.parametrize("intruder", [record("outer", take=5), record("normal", take=5) / 100])
+def test_an_intruder_among_the_healthy_recordings_is_left_out(verdict, intruder):
+    notices, manifest = [], write_manifest(["normal"] * 6, seconds=1)
+    np.save("train_102.npy", intruder[:RATE_HZ])
+    model = faultda.train(manifest, notify=notices.append)
+    assert [notice.split()[0] for notice in notices] == ["train_102.npy"]
+    assert verdict(model, intruder[RATE_HZ:]).condition != "healthy"
+
+
+@pytest.mark.parametrize(("rpm", "stated"), [(750, 750), (1050, 1050), (1500, 2100), (1480, 1480)])
+@pytest.mark.parametrize("label", ["imbalance", "misalignment"])
+def test_no_speed_excuses_a_fault_of_the_shaft(healthy_only, verdict, label, rpm, stated):
+    assert verdict(healthy_only, record(label, rpm), rpm=stated).condition != "healthy"
+
+
+def test_new_mains_hum_is_no_fault(healthy_only, verdict):
+    hum = 0.1 * np.sin(2 * np.pi * 60 * np.arange(3 * RATE_HZ) / RATE_HZ)
+    row = verdict(healthy_only, record("normal") + hum)
+    assert row.condition == "undecided"
+    assert "near 60 Hz" in row.reason
+
+
+def test_impacts_at_a_known_rate_but_another_order_are_no_known_fault(verdict):
+    model, rpm = faultda.train(write_manifest(["normal", "inner"])), 1500 * 4.947 / 3.053
+    assert verdict(model, record("outer", rpm), rpm=rpm).label == "unknown"
