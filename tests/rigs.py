@@ -73,5 +73,5 @@ def samples_used(windows, recording):
 
     length = windows.shape[-1]
     candidates = np.lib.stride_tricks.sliding_window_view(recording, length)
-    _, starts = np.nonzero(unit(windows.reshape(-1, length)) @ unit(candidates).T > 0.99)
+    _, starts = np.nonzero(abs(unit(windows.reshape(-1, length)) @ unit(candidates).T) > 0.99)
     return {position for start in starts for position in range(start, start + length)}

@@ -18,7 +18,7 @@ _PLACES = 14
 _SEARCHED = 2048
 #: A key that one signal repeats more often than this belongs to a tone, and identifies nothing.
 _MOST_HITS = 4
-_COMPARED = 4096
+_COMPARED = 1024
 _SHORTEST_SHARED = 256
 _FILTER_BITS = 22
 
@@ -32,7 +32,8 @@ class Copy(NamedTuple):
 def find_copies(signals: Sequence[Array], tolerance: float = 0.01) -> list[Copy]:
     """The pairs of 1-D signals that share at least a few hundred samples.
 
-    Two copies may differ by `tolerance` of their standard deviation, or by their rounding.
+    A spliced copy is listed once for each offset at which it was found. Two copies may differ by
+    `tolerance` of their standard deviation, or by their rounding.
     """
     probes = defaultdict(list)
     for owner, signal in enumerate(signals):
@@ -43,16 +44,17 @@ def find_copies(signals: Sequence[Array], tolerance: float = 0.01) -> list[Copy]
     likely = np.zeros(2**_FILTER_BITS, dtype=bool)
     likely[wanted & mask] = True
 
-    copies: dict[tuple[int, int], Copy] = {}
+    copies: set[Copy] = set()
     for host, signal in enumerate(signals):
         for key, place in _hits(signal, wanted, likely, mask):
             for owner, position in probes[key]:
-                pair = min(host, owner), max(host, owner)
-                if owner == host or pair in copies:
+                lag = place - position
+                copy = Copy(host, owner, lag) if host < owner else Copy(owner, host, -lag)
+                if owner == host or copy in copies:
                     continue
                 if _alike(signal, place, signals[owner], position, tolerance):
-                    copies[pair] = Copy(*pair, (place - position) * (1 if host < owner else -1))
-    return sorted(copies.values())
+                    copies.add(copy)
+    return sorted(copies)
 
 
 def _keys(signal: Array) -> Array:
@@ -75,7 +77,8 @@ def _probes(signal: Array) -> Iterator[tuple[int, int]]:
         for width in (1, 2, 4, 8, 16, 16):
             margins = np.minimum(margins[:-width], margins[width:])
         best = start + int(margins.argmax())
-        yield int(_keys(signal[best : best + _BITS + 1])[0]), best
+        for polarity in (1, -1):
+            yield int(_keys(polarity * signal[best : best + _BITS + 1])[0]), best
 
 
 def _hits(
@@ -103,7 +106,7 @@ def _alike(first: Array, i: int, second: Array, j: int, tolerance: float) -> boo
     if before + after < _SHORTEST_SHARED or not all(map(np.ptp, pieces)):
         return False
     a, b = ((piece - piece.mean()) / piece.std() for piece in pieces)
-    if (misfit := np.std(a - b)) > 0.5:
+    if (misfit := min(np.std(a - b), np.std(a + b))) > 0.5:
         return False
     # Rounding to a step leaves an error of 0.29 steps.
     return bool(misfit <= max(tolerance, *(np.diff(np.unique(x)).min() / 2 for x in (a, b))))

@@ -28,15 +28,21 @@ class Pool:
                 self.signals[recording] = signal.at_rate(rate_hz)
         #: For each recording its copies, and the sample of its own at which each begins.
         self._copies: dict[Recording, dict[Recording, Fraction]] = defaultdict(dict)
+        #: The pairs that share samples at several offsets, and so fit on no one timeline.
+        self._spliced: list[tuple[Recording, Recording]] = []
         listed = list(originals)
-        firsts: dict[str, list[Recording]] = defaultdict(list)
-        for recording in listed:
-            for twin in firsts[originals[recording].identity]:
-                self._link(twin, recording, Fraction(0))
-            firsts[originals[recording].identity].append(recording)
         for a, b, offset in find_copies([originals[r].samples[0] for r in listed]):
             scale = Fraction(rate_hz / originals[listed[a]].rate_hz)
+            if listed[b] in self._copies[listed[a]]:
+                self._spliced.append((listed[a], listed[b]))
             self._link(listed[a], listed[b], offset * scale)
+        # Whole copies, which also covers those too short or too regular to have a telling key.
+        twins: dict[str, list[Recording]] = defaultdict(list)
+        for recording in listed:
+            for twin in twins[originals[recording].identity]:
+                self._copies[twin][recording] = self._copies[recording][twin] = Fraction(0)
+                self._spliced = [pair for pair in self._spliced if pair != (twin, recording)]
+            twins[originals[recording].identity].append(recording)
         if len({signal.rate_hz for signal in originals.values()}) > 1:
             resampled = [self.signals[recording].samples[0] for recording in listed]
             for a, b, offset in find_copies(resampled, _RESAMPLING_TOLERANCE):
@@ -50,6 +56,12 @@ class Pool:
     def places(self, recordings: Iterable[Recording]) -> dict[Recording, tuple[int, Fraction]]:
         """For each of these, a timeline that it shares with its copies, and its start on it."""
         wanted, places = dict.fromkeys(recordings), {}
+        for first, second in self._spliced:
+            if first in wanted and second in wanted:
+                raise InputError(
+                    f"{first.name} and {second.name} hold the same samples in another order, so "
+                    "they cannot be kept apart. Leave one of them out."
+                )
         for timeline, recording in enumerate(wanted):
             queue = [(recording, Fraction(0))]
             for member, start in queue:

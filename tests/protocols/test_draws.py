@@ -64,6 +64,7 @@ COPIES = {
     "trimmed, rounded and rescaled": lambda x: np.savetxt(
         "copy.txt", 9.81 * x[777:] + 5, fmt="%.3f"
     ),
+    "inverted": lambda x: np.savetxt("copy.txt", -x[500:]),
     "continued": lambda x: np.savetxt("copy.txt", np.r_[x[6000:], tone("inner", 9)]),
 }
 
@@ -84,6 +85,15 @@ def test_source_and_target_never_share_a_sample(rig, how):
         source, target = (samples_used(side, original) for side in sides(sampler, trial))
         assert source and target
         assert not source & target
+
+
+@pytest.mark.parametrize(
+    "order", [np.r_[:3000, 5000:8000], np.r_[4000:8000, :4000], np.r_[:8000, :8000]]
+)
+def test_a_spliced_copy_is_refused(rig, order):
+    np.save("inner_1.npy", tone("inner", 0)[order])
+    with pytest.raises(InputError, match="same samples in another order"):
+        samplers(rig)
 
 
 def test_a_copy_at_another_rate_is_found(rig):
