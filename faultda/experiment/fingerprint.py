@@ -9,7 +9,9 @@ import inspect
 import json
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
+from importlib import import_module
 from importlib.metadata import distributions
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
@@ -27,6 +29,7 @@ _LIBRARIES = {
     "pywt": "pywavelets",
     "torch": "torch",
 }
+_LOADS = ("LOAD_GLOBAL", "LOAD_NAME")
 
 
 def digest(description: Any) -> str:
@@ -135,14 +138,29 @@ def _loaded_code(owner: Any) -> list[Any]:
     if isinstance(owner, type):
         members = vars(owner).items()
         return [owner.__bases__, {k: v for k, v in members if callable(v) or k[:2] != "__"}]
-    used = {name: owner.__globals__.get(name) for name in _global_names(owner.__code__)}
-    enclosed = inspect.getclosurevars(owner).nonlocals
-    return [owner.__code__, owner.__defaults__, owner.__kwdefaults__, used, enclosed]
+    steps = list(_instructions(owner.__code__))
+    used = {s.argval: owner.__globals__.get(s.argval) for s in steps if s.opname in _LOADS}
+    used |= inspect.getclosurevars(owner).nonlocals
+    modules = [value for value in used.values() if isinstance(value, ModuleType)]
+    for step in steps:
+        if step.opname == "IMPORT_NAME" and _is_users(step.argval):
+            with suppress(Exception):  # the trial will report it
+                modules.append(import_module(step.argval))
+    # A module may hold other values than its file gives: `settings.DEPTH = 3`.
+    names = {step.argval for step in steps if step.opcode in dis.hasname}
+    held: dict[str, Any] = {}
+    for module in modules:
+        if module.__name__ not in held and _is_users(module.__name__):
+            held[module.__name__] = named = {k: v for k, v in vars(module).items() if k in names}
+            modules += [member for member in named.values() if isinstance(member, ModuleType)]
+    return [owner.__code__, owner.__defaults__, owner.__kwdefaults__, used, held]
 
 
-def _global_names(code: CodeType) -> Iterator[str]:
+def _is_users(module: str) -> bool:
+    top = module.partition(".")[0]
+    return bool(top) and own_code(top) not in (None, PACKAGE)
+
+
+def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
     for step in dis.get_instructions(code):
-        if isinstance(step.argval, CodeType):
-            yield from _global_names(step.argval)
-        elif step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
-            yield step.argval
+        yield from _instructions(step.argval) if isinstance(step.argval, CodeType) else [step]

@@ -113,6 +113,20 @@ def test_a_methods_own_counters_and_logs_do_not_make_it_stale(rig):
     assert set(faultda.read_results("results", predictions=True)["predicted"][0]) == {"inner"}
 
 
+@pytest.mark.parametrize(
+    "use", ["import knobs\ndef fit(): knobs.DEPTH", "def fit(): from knobs import DEPTH"]
+)
+def test_a_value_set_on_the_users_module_counts(monkeypatch, use):
+    Path("knobs.py").write_text("DEPTH = 1")
+    monkeypatch.syspath_prepend(Path.cwd())
+    monkeypatch.delitem(sys.modules, "knobs", raising=False)
+    exec(use, cell := {"__name__": "notebook"})
+    before = Fingerprints().describe(cell["fit"])
+    assert Fingerprints().describe(cell["fit"]) == before
+    sys.modules["knobs"].DEPTH = 2
+    assert Fingerprints().describe(cell["fit"]) != before
+
+
 def test_a_class_attribute_counts_though_a_local_shares_its_name():
     def digest(layers):
         cell = {"__name__": "notebook"}
