@@ -81,6 +81,7 @@ def table(
     from faultda.report.statistics import gate_failures
     from faultda.report.table import format_table
 
+    methods = f"{methods},{baseline}" if methods and baseline else methods
     experiments = load_results(results, View(metric, methods, tasks, run, every_point, summary))
     gated = [] if fail_under is None and fail_over is None else experiments
     failures = [line for found in gated for line in gate_failures(found, fail_under, fail_over)]

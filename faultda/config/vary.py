@@ -18,6 +18,8 @@ def variants(raw: Mapping[str, Any]) -> list[tuple[dict[str, Any], dict[str, Any
     axes = {}
     for path, values in mapping(raw.get("vary") or {}, "{domains.B.snr_db: [0, 4]}").items():
         with located(path):
+            if path == "metric":
+                raise InputError("every run has every metric; choose one with --metric.")
             axes[path] = _named_values(values)
     if math.prod(map(len, axes.values())) > limits.VARIANTS:
         raise InputError(f"more than the limit of {limits.VARIANTS:,} combinations.")

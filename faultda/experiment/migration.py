@@ -37,7 +37,14 @@ def _plan(old: dict[str, Any]) -> Plan:
 
 def _variant(old: dict[str, Any], plan: dict[str, Any]) -> dict[str, Any]:
     sampling, config = old["sampling"], plan["config"]
-    rows = [PlannedRow(**row, trials=old["trials"]) for row in old["rows"]]
+    rows = [
+        PlannedRow(
+            **row,
+            trials=old["trials"],
+            from_python=row["name"] not in (config.get("methods") or ()),
+        )
+        for row in old["rows"]
+    ]
     key = f"format 1: {crc32(json.dumps([config.get('dataset'), config['domains']]).encode())}"
     tasks = []
     for task in old["tasks"]:
@@ -53,5 +60,5 @@ def _variant(old: dict[str, Any], plan: dict[str, Any]) -> dict[str, Any]:
         "tasks": tasks,
         "rows": rows,
         "configured_tasks": [f"{task['source']}->{task['target']}" for task in tasks],
-        "configured_rows": {row.name: row.meaning for row in rows},
+        "configured_rows": {row.name: row.meaning for row in rows if not row.from_python},
     }

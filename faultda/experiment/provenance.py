@@ -31,6 +31,7 @@ def written_plan(planner: Planner, experiments: Sequence[Experiment], folder: Pa
     """`experiments` is the part of the planner's config that the call runs, into `folder`."""
     config = planner.config
     parts = [part for e in experiments for task in e.tasks for part in e.parts(task)]
+    recordings = all_recordings([*experiments, *config.experiments])
     credits = dict.fromkeys(part.domain.catalog.credit for part in parts)
     return Plan(
         format=FORMAT_VERSION,
@@ -42,7 +43,8 @@ def written_plan(planner: Planner, experiments: Sequence[Experiment], folder: Pa
         data_folders=_ways_to(config.data_folder, folder),
         variants=[_variant(planner, *e) for e in zip(config.experiments, experiments, strict=True)],
         credits=[*filter(None, credits), *alterations(planner, experiments)],
-        files={r.name: planner.content(r) for r in all_recordings(experiments)},
+        # Also those that this call leaves out, so that their earlier results go if they change.
+        files={r.name: planner.content(r) for r in recordings if r.exists()},
         versions={"faultda": __version__, "python": platform.python_version()} | library_versions(),
     )
 

@@ -121,7 +121,8 @@ class Run:
         if not stored.runs:
             return True
         before, after = stored.plan(), stored.plan(plan)
-        if count := len((before.trial_keys() - after.trial_keys()) & stored.trials.keys()):
+        shown, staying = ({*view.among(stored.trials).values()} for view in (before, after))
+        if count := len(shown - staying):
             self.notify(
                 f"{count:,} stored fits belong to other settings, tasks, data or code, and leave "
                 f"the table. To see them: faultda table {stored.path.parent} "

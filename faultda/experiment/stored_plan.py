@@ -1,11 +1,12 @@
 """A run's plan as the store keeps it: all that a table needs, and the provenance."""
 
 import itertools
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, TypeVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
+T = TypeVar("T")
 TrialKey = tuple[str, str, int]  #: a draw key, a fit key and the trial's number
 
 
@@ -23,11 +24,16 @@ class PlannedRow(BaseModel):
     fits: list[PlannedFit]
     trials: int
     from_python: bool = False
+    #: Where runs are added up: the most trials that any of them asked for, by task.
+    asked: dict[str, int] = Field(default={}, exclude=True)
 
     @property
     def meaning(self) -> list[str]:
         """Equal for two rows that show the same results, whatever their names."""
         return [self.selection, *(fit.key for fit in self.fits)]
+
+    def trials_of(self, task: "PlannedTask") -> int:
+        return self.asked.get(task.name, self.trials)
 
 
 class PlannedDomain(BaseModel):
@@ -42,6 +48,8 @@ class PlannedTask(BaseModel):
     data: str
     draw: str
     known: list[str]  #: the classes that methods had labelled windows of
+    #: Where runs are added up: the key that the same windows have in the other store format.
+    other_draw: str = Field(default="", exclude=True)
 
     @property
     def source(self) -> str:
@@ -76,7 +84,7 @@ class Variant(BaseModel):
     ) -> Iterator[TrialKey]:
         for row, task in itertools.product(rows, self.tasks if tasks is None else tasks):
             for fit in row.fits:
-                yield from ((task.draw, fit.key, n) for n in range(1, row.trials + 1))
+                yield from ((task.draw, fit.key, n) for n in range(1, row.trials_of(task) + 1))
 
 
 class Plan(BaseModel):
@@ -95,3 +103,12 @@ class Plan(BaseModel):
 
     def trial_keys(self) -> set[TrialKey]:
         return {key for variant in self.variants for key in variant.trial_keys(variant.rows)}
+
+    def among(self, stored: Mapping[TrialKey, T]) -> dict[TrialKey, T]:
+        """Those of its trials that are stored."""
+        others = {task.draw: task.other_draw for variant in self.variants for task in variant.tasks}
+        found = {
+            key: stored.get(key) or stored.get((others[key[0]], *key[1:]))
+            for key in self.trial_keys()
+        }
+        return {key: trial for key, trial in found.items() if trial is not None}

@@ -59,7 +59,7 @@ def task_grid(results: Results) -> Grid:
     targets = sorted(
         cells["target"].unique(), key=lambda t: domains.index(t) if t in domains else 0
     )
-    trials = " or ".join(map(str, cells["expected"].unique()))
+    trials = " to ".join(map(str, sorted({cells["expected"].min(), cells["expected"].max()})))
     summary = "one trial" if trials == "1" else f"mean ± standard deviation of {trials} trials"
     title = f"{results.name}: {results.measure.name} (%), {summary}"
     # Where each source has a target of its own, as in folds, that layout would be one diagonal.

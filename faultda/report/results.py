@@ -112,7 +112,9 @@ class Results:
         table = self.labelled(self.trials[[*_FIRST, "variant"]])
         for metric in (metric for metric in METRICS if metric not in _FIRST):
             table[metric] = self.trials[metric].to_numpy()
-        names = [dict(enumerate(v.classes)) | {UNKNOWN: "unknown"} for v in self.plan.variants]
+        names = [
+            dict(enumerate(v.classes)) | {UNKNOWN: _no_class(v.classes)} for v in self.plan.variants
+        ]
         for column in ("truth", "predicted") if predictions else ():
             table[column] = [
                 [names[variant][code] for code in json.loads(codes)]
@@ -124,7 +126,7 @@ class Results:
         """The sum over trials of one variant. A class is known if it is in any of their tasks."""
         variant, draws = self.plan.variants[trials["variant"].iloc[0]], set(trials["draw"])
         each = confusion_of(
-            variant, [t for t in variant.tasks if t.draw in draws], trials["counts"]
+            variant, [t for t in variant.tasks if {t.draw, t.other_draw} & draws], trials["counts"]
         )
         return replace(each, counts=each.counts.sum(axis=0, keepdims=True))
 
@@ -138,3 +140,7 @@ def confusion_of(variant: Variant, tasks: Sequence[PlannedTask], tallies: Any) -
 
 def point_text(point: Mapping[str, Any]) -> str:
     return ", ".join(f"{key}={value}" for key, value in point.items())
+
+
+def _no_class(classes: Sequence[str]) -> str:
+    return "(unknown)" if "unknown" in classes else "unknown"

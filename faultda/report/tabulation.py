@@ -1,6 +1,7 @@
 """From a plan and its stored trials to the long table: scores, and each search's choice."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ import pandas as pd
 
 from faultda.core.numerics import Array, row_blocks
 from faultda.experiment.store import Snapshot, StoredTrial
-from faultda.experiment.stored_plan import Plan, PlannedFit, TrialKey, Variant
+from faultda.experiment.stored_plan import Plan, PlannedFit, PlannedRow, TrialKey, Variant
 from faultda.protocols.metrics import METRICS
 from faultda.report.results import Results, confusion_of, point_text
 
@@ -20,10 +21,9 @@ class _Line(NamedTuple):
     """One line of the table: a row of the config, or one grid point of it."""
 
     method: str
-    row: str
+    row: PlannedRow
     selection: str
     fits: Sequence[PlannedFit]
-    trials: int
 
 
 def tabulated(
@@ -31,16 +31,16 @@ def tabulated(
 ) -> Results:
     """With `every_point`, a search is shown as the sweep that it chose from."""
     metric = metric or plan.metric
-    stored = {key: trial for store in reversed(stores) for key, trial in store.trials.items()}
+    stored = plan.among({key: trial for s in reversed(stores) for key, trial in s.trials.items()})
     cells, trials = [], []
     for index, variant in enumerate(plan.variants):
         scores = _scores(variant, stored)
-        for line in _lines(variant, every_point):
+        for line in _distinct(_lines(variant, every_point)):
             for task in variant.tasks:
-                cells.append(
-                    cell := (index, *line[:3], task.source, task.target, task.data, line.trials)
-                )
-                for number in range(1, line.trials + 1):
+                names, expected = (line.method, line.row.name), line.row.trials_of(task)
+                cell = index, *names, line.selection, task.source, task.target, task.data, expected
+                cells.append(cell)
+                for number in range(1, expected + 1):
                     keys = [(task.draw, fit.key, number) for fit in line.fits]
                     if (place := _choose(line.selection, keys, stored, scores, metric)) is None:
                         continue
@@ -71,12 +71,20 @@ def _lines(variant: Variant, every_point: bool) -> Iterator[_Line]:
             keys = tuple(fit.key for fit in row.fits)
             for fit in row.fits if row.selection == "all" or keys not in seen else ():
                 name = f"{row.name} ({point_text(fit.point)})"
-                yield _Line(name, row.name, "sweep", [fit], row.trials)
+                yield _Line(name, row, "sweep", [fit])
             seen.add(keys)
         else:
             unmarked = row.selection == "oracle" and "oracle" not in row.name.lower()
             name = row.name + " (oracle)" * unmarked
-            yield _Line(name, row.name, row.selection, row.fits, row.trials)
+            yield _Line(name, row, row.selection, row.fits)
+
+
+def _distinct(lines: Iterable[_Line]) -> Iterator[_Line]:
+    """Two grid points may be written alike, as two lambdas are."""
+    uses: Counter[str] = Counter()
+    for line in lines:
+        uses[line.method] += 1
+        yield line._replace(method=line.method + f" #{uses[line.method]}" * (uses[line.method] > 1))
 
 
 def _choose(

@@ -3,9 +3,10 @@
 import io
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
-from rigs import run, save, scores
+from rigs import run, save, scores, tone
 
 import faultda
 from faultda.core.errors import MissingExtra
@@ -138,3 +139,23 @@ def test_a_suite_ends_in_one_summary_and_goes_on_without_an_absent_extra(rig, cl
     assert result.stdout == cli("table", "results/suite", "--summary").stdout
     assert len(faultda.read_results("results").query("method == 'Slow'")) == 2
     assert "needs the extra" in cli("run", "suite/two.yaml", status=2).stderr
+
+
+def test_more_trials_of_one_task_cost_no_average(rig, cli):
+    run(rig)
+    run(rig, trials=4, only=["TCA"], tasks=["A->B"])
+    assert len(shown()) == 10
+    assert "of 2 to 4 trials" in cli("table", "results", "--fail-under", 2).stdout
+
+
+def test_results_on_a_changed_file_leave_though_their_task_is_not_run(rig):
+    rig["domains"]["C"], rig["sampling"]["C"], rig["tasks"] = {"load": 2}, 5, ["A->B", "A->C"]
+    run(rig)
+    np.save("inner_2.npy", tone("inner", 7))
+    assert scores(run(rig, tasks=["A->B"])) == shown()
+
+
+def test_grid_points_that_are_written_alike_each_get_a_line(rig, cli):
+    rig["methods"] = {"T (components=1)": "none"}
+    rig["methods"]["T"] = {"method": "tca", "grid": {"components": [1]}, "select": "all"}
+    assert "T (components=1) #2" in cli("run", save(rig)).stdout

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from rigs import ROOT
+from rigs import ROOT, scores
 
 import faultda
 from faultda.experiment.store import FORMAT_VERSION, Store
@@ -54,3 +54,12 @@ def test_reading_it_changes_nothing(released, cli):
 def test_a_stored_embedding_still_gives_its_figure():
     shutil.copytree(ROOT / "tests/fixtures/format_2", "kept")
     assert faultda.plot("kept", "heatmap", focus="From Python")[0].exists()
+
+
+def test_a_partial_run_into_it_hides_none_of_its_other_rows(released, cli):
+    config, before = Store(released).read().plan().config, faultda.read_results(released, True)
+    faultda.run(config, name=released.name, only=["None"], tasks=["A->B"], trials=1, jobs=1)
+    after = faultda.read_results(released, True)
+    assert scores(after.query("method != 'None'")) == scores(before.query("method != 'None'"))
+    assert after["truth"][0] == before["truth"][0]
+    assert "before the latest change" in cli("table", released).stdout
