@@ -1,4 +1,4 @@
-# The MRMI paper's Table 4, and its equation 23 as printed.
+# The MRMI paper's Table 4, its equation 23 as printed, and TJM at the same k.
 dataset: cwru
 window: 1200
 classes: [normal, ball_007, ball_014, ball_021, inner_007, inner_014, inner_021, outer_007, outer_014, outer_021]

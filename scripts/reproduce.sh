@@ -1,8 +1,7 @@
 #!/usr/bin/env bash
-# Runs every shipped experiment and prints its table. Arguments go to `faultda run`,
+# Runs the experiments of docs/papers.md and prints their tables. Arguments go to `faultda run`,
 # for example: scripts/reproduce.sh --trials 2
 set -euo pipefail
-root=$(cd "$(dirname "$0")/.." && pwd)
-for config in "$root"/configs/*.yaml; do
-  python3 "$root/scripts/run.py" "$config" "$@"
-done
+exec python3 "$(dirname "$0")/run.py" \
+  cwru_imbalanced cwru_search cwru_ablation cwru_sensitivity cwru_imbalance_ratio \
+  gear_imbalanced gear_full sqi_mfs_imbalanced cwru_tcaplms sqi_mfs_tcaplms cwru_psffc_sweep "$@"
