@@ -24,6 +24,8 @@ _FAULTY_DB = np.array([6.0, 7.0, 1.5, 13.0, np.inf])
 _FAULTY_ELSEWHERE_DB = np.array([15.0, 26.0, 4.0, 13.0, np.inf])
 #: The strain up to which a spectrum has about the healthy shape.
 _ROUGHLY = 1.5
+#: And this much more at a speed that is over 10% off, where the gearbox's other end moves by 18.
+_FAR_DB = np.array([3.0, 0.0, 0.0, 0.0, 0.0])
 #: But a little slip leaves the first two harmonics alone: within 10% of the speed, this counts.
 _FIRST_HARMONICS_DB, _SIMILAR_SPEED = 12.0, 20
 _FLOOR, _TONES, _BURSTS, _LINES, _QUIET = range(5)
@@ -67,20 +69,28 @@ class Health:
     def has_impacts(self) -> bool:
         """Sharper ones than any change of speed or load gives; or regular ones, on top of all
         the healthy vibration. That is a fault even where it has changed the resonances."""
-        over, nothing_lost = self._over(_FAULTY_ELSEWHERE_DB), self._over(HEALTHY_DB)[_QUIET] <= 1
+        over, nothing_lost = self._over(self._elsewhere_db), self._over(HEALTHY_DB)[_QUIET] <= 1
         return bool(over[_BURSTS] > 1 or (over[_LINES] > 1 and nothing_lost))
 
     @property
     def is_faulty(self) -> bool:
         """A fault adds vibration. What is quieter all over has another cause."""
         departure = self.departure
-        limits = (_FAULTY_DB if departure.same_point else _FAULTY_ELSEWHERE_DB).copy()
+        limits = (_FAULTY_DB if departure.same_point else self._elsewhere_db).copy()
         order = departure.changes.tones.hz / departure.shaft_hz
         if self._hums or order < 0.25:
             limits[_TONES] = np.inf
-        elif order < 2.25 and abs(departure.comparison.shift[departure.at]) < _SIMILAR_SPEED:
+        elif order < 2.25 and self._at_similar_speed:
             limits[_TONES] = min(limits[_TONES], _FIRST_HARMONICS_DB)
         return self._over(limits).max() > 1 and departure.gain_db > -HEALTHY_DB[_QUIET]
+
+    @property
+    def _at_similar_speed(self) -> bool:
+        return bool(abs(self.departure.comparison.shift[self.departure.at]) < _SIMILAR_SPEED)
+
+    @property
+    def _elsewhere_db(self) -> Array:
+        return _FAULTY_ELSEWHERE_DB + _FAR_DB * (not self._at_similar_speed)
 
     @property
     def _hums(self) -> bool:

@@ -102,7 +102,7 @@ def _as_known_fault(case: Case) -> Verdict | None:
     verdict = Verdict(f"its spectra match the {first} recordings{over}")
     verdict = replace(verdict, condition="faulty") if health else verdict
     if case.match.shares[0] >= _CLEAR:
-        return _labelled(case, verdict, _probability(case))
+        return _labelled(case, verdict, min(_probability(case), case.match.ceiling))
     if second in case.healthy:
         return None
     reason = f"its spectra match {first} and {second} about equally{over}"
@@ -114,8 +114,8 @@ def _unnamed(case: Case) -> Verdict:
     knows_faults = len(case.labels) > len(case.healthy)
     # With no speed stated, a plain likeness to healthy may just be another speed.
     guessed = np.isnan(case.new.profile.rpm) and case.ranking[0] in case.healthy
-    comparable = familiar and not (guessed and case.match.known > 0.9)
-    if health and (health.has_impacts or (comparable and health.is_faulty)):
+    excused = guessed and case.match.known > 0.9
+    if health and not excused and (health.has_impacts or (familiar and health.is_faulty)):
         others = "; it matches no known fault" * knows_faults
         verdict = Verdict(f"{health.difference}{others}", "faulty")
         if familiar:

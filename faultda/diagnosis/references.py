@@ -37,6 +37,9 @@ class Signs(NamedTuple):
 _ODDS = np.array(Signs(-1.8, 0.8, 1.9, 5.8, -3.3, -5.5, -0.5, -1.1, 1.2))
 #: Half of the faults in those trials were unknown. In use fewer are: this makes it two in five.
 _PRIOR = 0.4
+#: Distances in the floor's detail, and the highest confidence at each. Among the same rigs and
+#: CWRU's fan end, with two labels or more, 1 in 2,200 sure names was wrong below the first.
+_CEILING = (-1.2, -1.1, -0.6, -0.4), (1.0, 0.89, 0.85, 0.6)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +54,12 @@ class Match:
     def shares(self) -> Array:
         """How likely each of `nearest` is, if the recording is of a known label."""
         return softmax(-self.costs[None, self.nearest])[0]
+
+    @property
+    def ceiling(self) -> float:
+        """The most that the name of a fault can be worth. An unknown fault that shares a part
+        with a known one leads the other labels too, so only a close match is sure."""
+        return float(np.interp(self.comparison.distances.detail[self.nearest[0]], *_CEILING))
 
     @cached_property
     def odds(self) -> float:

@@ -23,7 +23,7 @@ _SAME_SPEED = 1.1
 #: With fewer labels than this, a batch says nothing of its conditions.
 _FEWEST = 3
 #: A label that a file gains needs this confidence.
-_SURE = 0.6
+_SURE = 0.55
 # The rest are log odds, chosen on the spur gears.
 #: What a match is worth under familiar conditions, and the most that a batch may add to one.
 _USUAL, _MOST = 3.0, 2.5
