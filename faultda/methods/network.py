@@ -7,9 +7,8 @@ from typing import Annotated
 
 import numpy as np
 from pydantic import Field
-from scipy.linalg import get_blas_funcs
 
-from faultda.core.numerics import Array
+from faultda.core.numerics import Array, row_blocks
 from faultda.core.pair import DomainPair
 from faultda.core.settings import Configurable
 
@@ -18,7 +17,6 @@ Steps = Annotated[int, Field(ge=1, description="Minibatch updates; training neve
 LearningRate = Annotated[float, Field(gt=0, description="Adam's step size.")]
 
 _INPUT_LENGTH = 5.0  # of a typical centred window
-_DECAY_EVERY = 32  # steps, between which Adam's moments grow at most thirtyfold
 
 #: Takes a batch (source rows, then as many target rows), its source codes and the share of
 #: training done; gives one gradient for each parameter.
@@ -56,33 +54,33 @@ def initial_weights(rng: np.random.Generator, inputs: int, outputs: int) -> Arra
 
 
 class Adam:
-    """Updates in place, in as few passes over the parameters as NumPy and BLAS allow."""
+    """Updates in place and in blocks that stay in the processor's cache."""
 
     def __init__(self, parameters: list[Array], learning_rate: float) -> None:
         self._states = [(p.ravel(), *np.zeros((2, p.size), p.dtype)) for p in parameters]
-        self._add_multiple = get_blas_funcs("axpy", parameters)
         self._learning_rate = learning_rate
         self._updates = 0
 
     def update(self, gradients: list[Array]) -> None:
         """Take one step. The gradients are used up as scratch space."""
-        # In place of decaying the moments at each step, later gradients weigh more.
-        age = self._updates % _DECAY_EVERY
-        if age == 0 and self._updates:
-            for _, mean, square in self._states:
-                mean *= 0.9**_DECAY_EVERY
-                square *= 0.999**_DECAY_EVERY
         self._updates += 1
-        first = 0.1 * 0.9**age / (1 - 0.9**self._updates)
-        second = (0.001 * 0.999**age / (1 - 0.999**self._updates)) ** 0.5
-        for (parameter, mean, square), gradient in zip(self._states, gradients, strict=True):
-            scratch = gradient.ravel()
-            self._add_multiple(scratch, mean, a=0.9**-age)
-            self._add_multiple(np.square(scratch, out=scratch), square, a=0.999**-age)
-            np.sqrt(square, out=scratch)
-            scratch += 1e-8 / second
-            np.divide(mean, scratch, out=scratch)
-            self._add_multiple(scratch, parameter, a=-self._learning_rate * first / second)
+        # The moments are kept as plain decayed sums; their (1 − β) factors are folded in here.
+        first = 0.1 / (1 - 0.9**self._updates)
+        second = (0.001 / (1 - 0.999**self._updates)) ** 0.5
+        for state, gradient in zip(self._states, gradients, strict=True):
+            for block in row_blocks(gradient.size, 1, values=2**15):
+                parameter, mean, square = (array[block] for array in state)
+                scratch = gradient.ravel()[block]
+                mean *= 0.9
+                mean += scratch
+                scratch *= scratch
+                square *= 0.999
+                square += scratch
+                np.sqrt(square, out=scratch)
+                scratch += 1e-8 / second
+                np.divide(mean, scratch, out=scratch)
+                scratch *= self._learning_rate * first / second
+                parameter -= scratch
 
 
 @dataclass(kw_only=True, eq=False)
