@@ -18,8 +18,7 @@ IDLE_DB = 20.0
 #: Shares of the healthy limits, and the log odds against a fault that they rule out.
 _WELL_WITHIN, _FAR_PAST, _RULED_OUT = 0.5, 1.2, 6.0
 _NEAR_SPEED = 10  # cells, or 5%
-#: Distances: low tones within 2 dB of each other, and envelope lines that correlate by 0.85.
-_SAME_TONES, _SAME_LINES = np.log1p(2**2), 0.15
+_SAME_LINES = 0.15  # a correlation of 0.85
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,18 +57,20 @@ class Case:
             return self
         return replace(self, match=matched(self.match.comparison, codes, handicaps=handicaps))
 
-    @cached_property
-    def fits_nearest(self) -> bool:
-        """Whether it has the tones and lines of the nearest recording, at about its speed, and
-        exceeds it by no more than the healthy limits."""
+    def fits_nearest(self, within_db: float) -> bool:
+        """Whether it exceeds the nearest recording by no more than the healthy limits, and has its
+        low tones to within this RMS difference."""
         comparison, at = self.match.comparison, self.match.nearest[0]
-        distances, departure = (
-            comparison.distances,
-            Departure(self.new, self._known, comparison, at),
-        )
-        alike = distances.tones[at] < _SAME_TONES and distances.lines[at] < _SAME_LINES
-        near = abs(departure.shift) <= _NEAR_SPEED
-        return bool(alike and near and Health(departure, self.slack_db).strain <= 1)
+        alike = comparison.distances.tones[at] < np.log1p(within_db**2)
+        departure = Departure(self.new, self._known, comparison, at)
+        return bool(alike and Health(departure, self.slack_db).strain <= 1)
+
+    @property
+    def repeats_nearest(self) -> bool:
+        """Whether it also has that recording's envelope lines, and about its speed."""
+        comparison, at = self.match.comparison, self.match.nearest[0]
+        near = abs(comparison.shift[at]) <= _NEAR_SPEED
+        return near and comparison.distances.lines[at] < _SAME_LINES and self.fits_nearest(2)
 
     def _strain_of(self, at: int) -> float:
         key, strains = (len(self.new.grid.tones), int(at)), self.references.strains

@@ -11,6 +11,8 @@ from faultda.diagnosis.verdict import Verdict
 _LIKELY = 0.55
 #: The probability of a label whose recording it fits within the healthy limits.
 _FITTING = 0.75
+#: A recording with other tones or lines than its label's may hold a fault more, or one less.
+_PERHAPS_MORE = 0.88
 #: It must also hold this share among the known labels.
 _CLEAR = 0.8
 #: Less will do for a recording that is within the healthy limits.
@@ -82,7 +84,7 @@ def _probability(case: Case) -> float:
     match if it is not healthy, and fits its label's recording closely."""
     if case.match.known >= _FITTING or not case.health or case.health.strain <= 1:
         return case.match.known
-    return _FITTING if case.fits_nearest else case.match.known
+    return _FITTING if case.repeats_nearest else case.match.known
 
 
 def _is_likely(case: Case) -> bool:
@@ -102,7 +104,10 @@ def _as_known_fault(case: Case) -> Verdict | None:
     verdict = Verdict(f"its spectra match the {first} recordings{over}")
     verdict = replace(verdict, condition="faulty") if health else verdict
     if case.match.shares[0] >= _CLEAR:
-        return _labelled(case, verdict, min(_probability(case), case.match.ceiling))
+        probability = min(_probability(case), case.match.ceiling)
+        if probability > _PERHAPS_MORE and not case.fits_nearest(within_db=4):
+            probability = _PERHAPS_MORE
+        return _labelled(case, verdict, probability)
     if second in case.healthy:
         return None
     reason = f"its spectra match {first} and {second} about equally{over}"

@@ -153,3 +153,11 @@ def test_new_mains_hum_is_no_fault(healthy_only, verdict):
 def test_impacts_at_a_known_rate_but_another_order_are_no_known_fault(verdict):
     model, rpm = faultda.train(write_manifest(["normal", "inner"])), 1500 * 4.947 / 3.053
     assert verdict(model, record("outer", rpm), rpm=rpm).label == "unknown"
+
+
+def test_a_second_fault_on_top_of_a_known_one_is_not_named_surely(verdict):
+    how = {"machine": 2, "seconds": 6}
+    model = faultda.train(write_manifest(["normal", "inner", "outer"], **how))
+    imbalance = np.sin(2 * np.pi * 25 * np.arange(6 * RATE_HZ) / RATE_HZ)
+    alone, both = (verdict(model, record("inner", **how) + size * imbalance) for size in (0, 3))
+    assert both.confidence < 0.9 <= alone.confidence
