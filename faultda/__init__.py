@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from faultda.diagnosis import diagnose, load_model, train
     from faultda.drawing import plot
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "InputError",
     "TrialsFailed",
