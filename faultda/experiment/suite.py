@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from faultda.config import Config, load_config
-from faultda.config.experiment import suite_configs
+from faultda.config.experiment import SHIPPED, suite_configs
 from faultda.core.errors import InputError
 from faultda.core.names import find_names
 from faultda.experiment.runner import Run, RunOptions
@@ -24,14 +24,16 @@ def planned_runs(
     """A checked run for each config, so that any mistake shows before the first starts."""
     planned: list[tuple[Config, RunOptions]] = []
     for source in sources:
-        if isinstance(source, Mapping) or not (members := suite_configs(str(source))):
-            planned.append((load_config(source, data_dir, estimators), options))
-            continue
-        folder = options.out / (options.name or members[0].absolute().parent.name)
-        own = replace(
-            options, out=folder, name=None, scope=replace(options.scope, installed_only=True)
-        )
-        planned += [(load_config(member, data_dir, estimators), own) for member in members]
+        members = [] if isinstance(source, Mapping) else suite_configs(str(source))
+        configs = [load_config(member, data_dir, estimators) for member in members or [source]]
+        own, folder = options, configs[0].folder
+        # One config of a shipped suite shares its trials with the whole.
+        if members or (folder.parent == SHIPPED.absolute() and options.name is None):
+            scope = replace(options.scope, installed_only=True)
+            own = replace(
+                options, out=options.out / (options.name or folder.name), name=None, scope=scope
+            )
+        planned += [(config, own) for config in configs]
     if len(planned) > 1:
         planned = _with_own_rows(planned, options)
     notify = cache(notify)  # each notice once

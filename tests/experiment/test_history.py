@@ -159,3 +159,8 @@ def test_grid_points_that_are_written_alike_each_get_a_line(rig, cli):
     rig["methods"] = {"T (components=1)": "none"}
     rig["methods"]["T"] = {"method": "tca", "grid": {"components": [1]}, "select": "all"}
     assert "T (components=1) #2" in cli("run", save(rig)).stdout
+
+
+def test_one_config_of_a_shipped_suite_shares_the_suites_folder(cli):
+    plan = cli("run", "open_world/speeds_simulated", "--dry-run", "--trials", 1).stdout
+    assert str(Path("results/open_world/speeds_simulated")) in plan
