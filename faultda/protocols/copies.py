@@ -5,7 +5,7 @@ keys of each signal are looked up at every position of the others, and each hit 
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +20,7 @@ _SEARCHED = 2048
 _MOST_HITS = 4
 _COMPARED = 1024
 _SHORTEST_SHARED = 256
-_FILTER_BITS = 22
+_FILTER_BITS = 20
 
 
 class Copy(NamedTuple):
@@ -39,14 +39,13 @@ def find_copies(signals: Sequence[Array], tolerance: float = 0.01) -> list[Copy]
     for owner, signal in enumerate(signals):
         for key, position in _probes(signal):
             probes[key].append((owner, position))
-    wanted = np.array(list(probes), dtype=np.uint64)
-    mask = np.uint64(2**_FILTER_BITS - 1)
+    # A table of the keys' last bits spares a look-up at nearly every position.
     likely = np.zeros(2**_FILTER_BITS, dtype=bool)
-    likely[wanted & mask] = True
+    likely[[key % len(likely) for key in probes]] = True
 
     copies: set[Copy] = set()
     for host, signal in enumerate(signals):
-        for key, place in _hits(signal, wanted, likely, mask):
+        for key, place in _hits(signal, probes, likely):
             for owner, position in probes[key]:
                 lag = place - position
                 copy = Copy(host, owner, lag) if host < owner else Copy(owner, host, -lag)
@@ -77,21 +76,20 @@ def _probes(signal: Array) -> Iterator[tuple[int, int]]:
         for width in (1, 2, 4, 8, 16, 16):
             margins = np.minimum(margins[:-width], margins[width:])
         best = start + int(margins.argmax())
-        for polarity in (1, -1):
-            yield int(_keys(polarity * signal[best : best + _BITS + 1])[0]), best
+        steps = np.diff(signal[best : best + _BITS + 1])
+        # The second key finds a copy whose sign is inverted.
+        for bits in (steps > 0, steps < 0):
+            yield int.from_bytes(np.packbits(bits, bitorder="little").tobytes(), "little"), best
 
 
-def _hits(
-    signal: Array, wanted: Array, likely: Array, mask: np.uint64
-) -> Iterator[tuple[int, int]]:
+def _hits(signal: Array, wanted: Container[int], likely: Array) -> Iterator[tuple[int, int]]:
     """Each wanted key in the signal, with its position. Keys are made a block at a time."""
     found: dict[int, list[int]] = defaultdict(list)
     for start in range(0, len(signal) - _BITS, 2**16):
         keys = _keys(signal[start : start + 2**16 + _BITS])
-        places = np.flatnonzero(likely[keys & mask])
-        places = places[np.isin(keys[places], wanted)]
+        places = np.flatnonzero(likely[keys.view(np.int64) & (len(likely) - 1)])
         for key, place in zip(keys[places].tolist(), places.tolist(), strict=True):
-            if len(found[key]) <= _MOST_HITS:
+            if key in wanted and len(found[key]) <= _MOST_HITS:
                 found[key].append(start + place)
     for key, positions in found.items():
         if len(positions) <= _MOST_HITS:
