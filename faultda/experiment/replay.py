@@ -8,10 +8,10 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from faultda.config import Config, Experiment, load_config
 from faultda.core.errors import InputError
-from faultda.core.memo import Memo
 from faultda.core.numerics import Array
 from faultda.data.files import missing
 from faultda.experiment.embedding import Embedding
@@ -79,9 +79,8 @@ class Replay:
         model = Model(
             experiment.rate_hz, experiment.window, fit.steps, copy.deepcopy(fit.estimator)
         )
-        predicted = model.fit(draw.windows, draw.y_source, draw.context, Memo()).predict(
-            draw.scored
-        )
+        with threadpool_limits(1):  # as in the trial
+            predicted = model.fit(draw.windows, draw.y_source, draw.context).predict(draw.scored)
         stored = json.loads(self._stored.trials[self._key].predicted)
         if len(stored) != len(predicted) or np.mean(predicted == stored) < _LEAST_AGREEMENT:
             raise InputError("the trial no longer gives its stored predictions; run it again.")

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from threadpoolctl import threadpool_limits
 
 from faultda.core.numerics import Array, mean_and_spread
 from faultda.experiment.embedding import Embedding
@@ -24,7 +25,10 @@ def _tsne(X: Array) -> Array:
 
     start = "pca" if X.shape[1] > 1 else "random"
     perplexity = min(30, (len(X) - 1) / 3)
-    return TSNE(perplexity=perplexity, max_iter=400, init=start, random_state=0).fit_transform(X)
+    tsne = TSNE(perplexity=perplexity, max_iter=400, init=start, random_state=0)
+    # So few points gain nothing from more threads, and on a busy machine lose much.
+    with threadpool_limits(1):
+        return tsne.fit_transform(X)
 
 
 def tsne_figure(embedding: Embedding, classes: Sequence[str], title: str) -> Figure:
