@@ -1,7 +1,7 @@
 """Finding signals that hold the same samples, though trimmed, rescaled or rounded.
 
 Whether each sample is above the one before survives all three. A run of such bits is a key: a few
-keys of each signal are looked up at every position of the others, and each hit is then checked.
+keys of each signal are looked up all along the others, and each hit is then checked.
 """
 
 from collections import defaultdict
@@ -20,7 +20,7 @@ _SEARCHED = 2048
 _MOST_HITS = 4
 _COMPARED = 1024
 _SHORTEST_SHARED = 256
-_FILTER_BITS = 20
+_FILTER_BITS = 22
 
 
 class Copy(NamedTuple):
@@ -56,41 +56,43 @@ def find_copies(signals: Sequence[Array], tolerance: float = 0.01) -> list[Copy]
     return sorted(copies)
 
 
-def _keys(signal: Array) -> Array:
-    """At each position, the next `_BITS` rises and falls as one number."""
-    keys = (signal[1:] > signal[:-1]).astype(np.uint64)
-    for width in (1, 2, 4, 8):
-        keys = keys[:-width] | keys[width:] << np.uint64(width)
-    return keys[:-32] | keys[16:-16] << np.uint64(16) | keys[32:] << np.uint64(32)
+def _keys(bits: Array) -> Array:
+    """At every eighth position, the next `_BITS` bits as one number."""
+    packed = np.r_[
+        np.packbits(bits[: len(bits) // 8 * 8], bitorder="little"), np.zeros(8, np.uint8)
+    ]
+    count = max(len(bits) // 8 - _BITS // 8 + 1, 0)
+    return np.ndarray(count, "<i8", packed, strides=1) & (2**_BITS - 1)
 
 
 def _probes(signal: Array) -> Iterator[tuple[int, int]]:
-    """In each searched stretch, the key whose smallest step is largest: rounding leaves it be."""
+    """In each searched stretch, the keys whose smallest step is largest: rounding spares them."""
     if len(signal) < _SHORTEST_SHARED:
         return
     size = min(_SEARCHED, len(signal))
     stretches = {(int(start), size) for start in np.linspace(0, len(signal) - size, _PLACES)}
     stretches |= {(0, _SHORTEST_SHARED), (len(signal) - _SHORTEST_SHARED, _SHORTEST_SHARED)}
     for start, length in sorted(stretches):
-        margins = np.abs(np.diff(signal[start : start + length]))
-        for width in (1, 2, 4, 8, 16, 16):
+        steps = np.diff(signal[start : start + length])
+        margins = np.abs(steps)
+        for width in (1, 2, 4, 8, 16, 24):
             margins = np.minimum(margins[:-width], margins[width:])
-        best = start + int(margins.argmax())
-        steps = np.diff(signal[best : best + _BITS + 1])
-        # The second key finds a copy whose sign is inverted.
-        for bits in (steps > 0, steps < 0):
-            yield int.from_bytes(np.packbits(bits, bitorder="little").tobytes(), "little"), best
+        best = int(margins.argmax())
+        run = steps[best : best + _BITS + 8]
+        # Falls in place of rises find an inverted copy. Of eight keys in a row, one is looked up.
+        for bits in (run > 0, run < 0):
+            number = int.from_bytes(np.packbits(bits, bitorder="little").tobytes(), "little")
+            yield from (((number >> lag) % 2**_BITS, start + best + lag) for lag in range(8))
 
 
 def _hits(signal: Array, wanted: Container[int], likely: Array) -> Iterator[tuple[int, int]]:
-    """Each wanted key in the signal, with its position. Keys are made a block at a time."""
-    found: dict[int, list[int]] = defaultdict(list)
-    for start in range(0, len(signal) - _BITS, 2**16):
-        keys = _keys(signal[start : start + 2**16 + _BITS])
-        places = np.flatnonzero(likely[keys.view(np.int64) & (len(likely) - 1)])
-        for key, place in zip(keys[places].tolist(), places.tolist(), strict=True):
-            if key in wanted and len(found[key]) <= _MOST_HITS:
-                found[key].append(start + place)
+    """Each wanted key in the signal, with its position."""
+    keys = _keys(signal[1:] > signal[:-1])
+    places = np.flatnonzero(likely[keys & (len(likely) - 1)])
+    found = defaultdict(list)
+    for key, place in zip(keys[places].tolist(), places.tolist(), strict=True):
+        if key in wanted:
+            found[key].append(8 * place)
     for key, positions in found.items():
         if len(positions) <= _MOST_HITS:
             yield from ((key, position) for position in positions)
