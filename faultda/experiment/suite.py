@@ -25,7 +25,8 @@ def planned_runs(
     planned: list[tuple[Config, RunOptions]] = []
     for source in sources:
         members = [] if isinstance(source, Mapping) else suite_configs(str(source))
-        configs = [load_config(member, data_dir, estimators) for member in members or [source]]
+        configs = [load_config(member, data_dir, estimators) for member in members]
+        configs = configs or [load_config(source, data_dir, estimators)]
         own, folder = options, configs[0].folder
         # One config of a shipped suite shares its trials with the whole.
         if members or (folder.parent == SHIPPED.absolute() and options.name is None):

@@ -135,9 +135,9 @@ class Gallery:
             trials = next(erring, min(hardest, key=lambda own: own["accuracy"].mean()))
         first: Any = trials.iloc[0]
         tasks = f"{first.source} → {first.target}" if trials["draw"].nunique() == 1 else "all tasks"
-        title = f"{self._subject(first)}: {tasks}" + f", {len(trials)} trials pooled" * (
-            len(trials) > 1
-        )
+        title = f"{self._subject(first)}: {tasks}"
+        if len(trials) > 1:
+            title += f", {len(trials)} trials pooled"
         if first.method != self._trial.method:
             title += ". The methods that rank above it have next to no errors to show"
         yield "confusion", scores.confusion_figure(self._results, trials, title)
