@@ -85,6 +85,25 @@ def test_one_class_at_several_conditions_keeps_one_name():
     assert np.all(Auto().fit(clouds(MEANS, FOUR), FOUR, target).predict(target) == 2)
 
 
+@pytest.mark.parametrize("reject", [False, True])
+@pytest.mark.parametrize("present", [[1, 1], [1, 1, 2]])
+@pytest.mark.parametrize("labels", [[0, 1, 2], [5, 3, 4]])
+def test_the_weaker_of_two_bearings_with_one_fault_is_not_called_healthy(labels, present, reject):
+    labels, blocks, three = np.array(labels), np.repeat([0, 1, 2], 20), np.arange(120) % 3
+    bearings = MEANS[present] + 0.3 * MEANS[3:][: len(present)] * (blocks > 0)
+    rows = np.arange(120) % len(present)
+    bearings[0, :20] = 0.4 * MEANS[1, :20] + 0.6 * MEANS[0, :20]  # its impacts are faint
+    target, context = clouds(bearings, rows, 1), Context(blocks=blocks, healthy=(labels[0],))
+    auto = Auto(reject=reject).fit(clouds(MEANS, three), labels[three], target, context)
+    assert np.all(auto.predict(target) == labels[present][rows])
+
+
+def test_a_healthy_group_that_has_come_to_look_faulty_is_named_by_its_differences():
+    target = clouds(MEANS + 0.8 * (MEANS[1] - MEANS[0]), FOUR, 1)
+    auto = Auto().fit(clouds(MEANS, FOUR), FOUR, target, Context(healthy=(0,)))
+    assert np.all(auto.predict(target) == FOUR)
+
+
 def test_one_faulty_window_among_healthy_ones_is_named():
     truth = np.append(np.zeros(80, int), 3)
     target = clouds(MEANS + 0.3, truth, 1)
@@ -228,6 +247,20 @@ def test_with_reject_a_healthy_gearbox_at_another_load_is_not_called_faulty(real
     run(config, trials=2, tasks=["30Hz->healthy low load", "50Hz->healthy low load"], name="low")
     names = faultda.read_results("results/low", predictions=True)["predicted"].explode()
     assert names.isin(["spur_1", "unknown"]).mean() >= 0.95
+
+
+def test_pooled_faulty_bearings_are_not_called_healthy(real_data):
+    sizes = [0, 7, 14, 21]
+    config = {
+        "dataset": {"name": "cwru", "label": "fault"},
+        "window": 4096,
+        "classes": ["normal", "inner", "outer", "ball"],
+        "domains": {"A": {"size": sizes, "load": 0}, "B": {"size": sizes, "load": [1, 3]}},
+        "sampling": {"A": 48, "B": [0, 48, 48, 0]},
+        "methods": {"Auto": "auto"},
+        "tasks": ["A->B"],
+    }
+    assert run(config, trials=3)["missed_faults"].max() == 0
 
 
 def test_both_gear_channels(real_data):

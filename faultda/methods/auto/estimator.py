@@ -67,7 +67,8 @@ class Auto(Method):
         if adapts:
             given = np.concatenate([np.full(len(pair.target), UNKNOWN), parts[shots]])
             means = group_means(source, parts)
-            scene = Scene(target, given, means, source - means[parts], blocks)
+            healthy = np.isin(self.classes_, pair.context.healthy)[self.owners_.argmax(axis=1)]
+            scene = Scene(target, given, means, source - means[parts], blocks, healthy)
             self.classifier_ = ByGroups(scene, self.prototypes_, self.reject)
         else:
             self.classifier_ = ByWindows(source, self.prototypes_, self.reject)

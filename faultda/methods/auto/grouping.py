@@ -63,7 +63,7 @@ class Grouping:
         if expect_unknown:  # a fault that the source lacks must first stand alone
             groups = self._gaps.cut_where_clear(groups)
             named = self._name(groups)
-        return groups, self._naming.reconsidered(named)
+        return groups, self._naming.reconsidered(named, self._scene.healthy)
 
     def _mended(self) -> Partition:
         """Merge the groups that are parts of one class, then cut any that holds two."""

@@ -24,6 +24,7 @@ class Scene:
     means: Array  #: of the source's classes
     residuals: Array  #: of the source's windows from those means
     blocks: Array
+    healthy: Array  #: true for each class that means healthy
 
 
 class Mixture:

@@ -7,6 +7,7 @@ import numpy as np
 from faultda.core.context import UNKNOWN
 from faultda.core.numerics import Array, nonzero, softmax, unit_rows
 from faultda.methods.auto.prototypes import (
+    BELIEVED,
     CARRIED_OVER,
     TEMPERATURE,
     TOLERANCE,
@@ -79,7 +80,7 @@ class Naming:
         """A different class for each group. Where the classes run out, the rest are UNKNOWN."""
         return self._search(groups, reward=None)
 
-    def reconsidered(self, named: Named) -> Named:
+    def reconsidered(self, named: Named, healthy: Array) -> Named:
         """The same groups, free to share a class, as one fault's bearings or loads should.
 
         They keep their own names the more readily, the more these look like a complete match.
@@ -87,9 +88,21 @@ class Naming:
         coverage = len(named.names) / len(self._means)
         if coverage > 1:
             return named
-        return self._search(
-            named.groups, _OWN_NAME * (coverage * named.agreement.max(initial=0)) ** 2
-        )
+        reward = _OWN_NAME * (coverage * named.agreement.max(initial=0)) ** 2
+        return self._search(named.groups, 0 if self._looks_pooled(named, healthy) else reward)
+
+    def _looks_pooled(self, named: Named, healthy: Array) -> bool:
+        """Whether all groups look like one fault, or a plainly faulty one was named healthy.
+
+        A weak and a strong bearing of one fault differ much as two classes do, and so can match by
+        chance. Groups that all look healthy are no such sign: noise makes faults look so too.
+        """
+        costs, given = self._prototypes.costs(named.groups.centres), named.groups.given
+        nearest, rows = np.where(given == UNKNOWN, costs.argmin(axis=1), given), range(len(costs))
+        faulty = ~healthy[nearest] & healthy.any()
+        plainly = costs[rows, nearest] < BELIEVED * costs[rows, named.names]
+        one_fault = faulty.all() and len(set(nearest)) == 1
+        return bool(one_fault or np.any(faulty & plainly & healthy[named.names]))
 
     def _search(self, groups: Groups, reward: float | None) -> Named:
         """From each start, names and the shift and weights that they imply improve in turn."""

@@ -15,7 +15,7 @@ TEMPERATURE = 0.02
 FEW_WINDOWS = 4
 #: The share of a difference between classes that is expected to outlast a change of condition.
 CARRIED_OVER = 0.7
-#: With `reject`, a class is believed if it costs at most this share of what the median other does.
+#: A class plainly fits better than another if it costs at most this share of what that one does.
 BELIEVED = 0.8
 #: The head start of the source's commonest class, over one with a fifth of its windows or fewer.
 _HEAD_START = 0.064
