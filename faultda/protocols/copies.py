@@ -102,11 +102,11 @@ def _alike(first: Array, i: int, second: Array, j: int, tolerance: float) -> boo
     """Whether the signals are the same around first[i] and second[j], but for gain and offset."""
     before = min(i, j, _COMPARED // 2)
     after = min(len(first) - i, len(second) - j, _COMPARED // 2)
-    pieces = [s[k - before : k + after].astype(np.float64) for s, k in ((first, i), (second, j))]
-    if before + after < _SHORTEST_SHARED or not all(map(np.ptp, pieces)):
+    a, b = (s[k - before : k + after].astype(np.float64) for s, k in ((first, i), (second, j)))
+    a, b = a - a.sum() / len(a), b - b.sum() / len(b)
+    # Nearly every hit is by chance, and ends here.
+    if len(a) < _SHORTEST_SHARED or (a @ b) ** 2 <= 0.75 * (a @ a) * (b @ b):
         return False
-    a, b = ((piece - piece.mean()) / piece.std() for piece in pieces)
-    if (misfit := min(np.std(a - b), np.std(a + b))) > 0.5:
-        return False
+    a, b = a / a.std(), np.sign(a @ b) * b / b.std()
     # Rounding to a step leaves an error of 0.29 steps.
-    return bool(misfit <= max(tolerance, *(np.diff(np.unique(x)).min() / 2 for x in (a, b))))
+    return bool(np.std(a - b) <= max(tolerance, *(np.diff(np.unique(x)).min() / 2 for x in (a, b))))
