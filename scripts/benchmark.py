@@ -7,6 +7,7 @@ python scripts/benchmark.py [SECTION...]
 The sections are peers, commands, diagnosis, bearing, reading, deep, scale and largest.
 """
 
+import multiprocessing
 import os
 import platform
 import sys
@@ -18,16 +19,25 @@ from tabulate import tabulate
 SECTIONS = ("peers", "commands", "diagnosis", "bearing", "reading", "deep", "scale", "largest")
 
 
+def show(section):
+    # The dense and time-domain peers are the reference solvers of the tests.
+    sys.path.append(str(Path(__file__).parents[1] / "tests"))
+    rows = list(import_module(f"benchmarks.{section}").measure())
+    print(f"\n{tabulate(rows, 'keys', 'pipe', disable_numparse=True)}", flush=True)
+
+
 def main():
     chosen = sys.argv[1:] or SECTIONS
     if not set(chosen) <= set(SECTIONS):
         sys.exit(__doc__)
-    # The dense and time-domain peers are the reference solvers of the tests.
-    sys.path.append(str(Path(__file__).parents[1] / "tests"))
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
     for section in chosen:
-        rows = list(import_module(f"benchmarks.{section}").measure())
-        print(f"\n{tabulate(rows, 'keys', 'pipe', disable_numparse=True)}", flush=True)
+        # A fresh process each, or one section's imports and peak memory would count in the next.
+        process = multiprocessing.get_context("spawn").Process(target=show, args=(section,))
+        process.start()
+        process.join()
+        if process.exitcode:
+            sys.exit(process.exitcode)
 
 
 if __name__ == "__main__":
