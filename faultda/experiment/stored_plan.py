@@ -10,7 +10,11 @@ T = TypeVar("T")
 TrialKey = tuple[str, str, int]  #: a draw key, a fit key and the trial's number
 
 
-class PlannedFit(BaseModel):
+class _Record(BaseModel, defer_build=True):
+    """Its checks are built on first use, so that a table waits only for those of a whole plan."""
+
+
+class PlannedFit(_Record):
     key: str
     point: dict[str, Any]
     estimator: str
@@ -18,7 +22,7 @@ class PlannedFit(BaseModel):
     preprocess: list[dict[str, Any]]
 
 
-class PlannedRow(BaseModel):
+class PlannedRow(_Record):
     name: str
     selection: str
     fits: list[PlannedFit]
@@ -36,13 +40,13 @@ class PlannedRow(BaseModel):
         return self.asked.get(task.name, self.trials)
 
 
-class PlannedDomain(BaseModel):
+class PlannedDomain(_Record):
     counts: dict[str, int]
     files: list[str]
     key: str  #: of all that defines it, but its files' content
 
 
-class PlannedTask(BaseModel):
+class PlannedTask(_Record):
     sources: list[str]
     target: str
     data: str
@@ -60,7 +64,7 @@ class PlannedTask(BaseModel):
         return f"{self.source}->{self.target}"
 
 
-class Variant(BaseModel):
+class Variant(_Record):
     varied: dict[str, Any]
     window: int
     rate_hz: float
@@ -87,7 +91,7 @@ class Variant(BaseModel):
                 yield from ((task.draw, fit.key, n) for n in range(1, row.trials_of(task) + 1))
 
 
-class Plan(BaseModel):
+class Plan(_Record):
     format: int
     name: str
     metric: str

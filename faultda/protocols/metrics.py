@@ -17,12 +17,13 @@ def tally(truth: Iterable[int], predicted: Iterable[int]) -> list[tuple[int, int
     )
 
 
-def counted(tallies: Sequence[Sequence[Sequence[int]]], classes: int) -> Array:
-    """The tallies of several trials, as `Confusion.counts`."""
+def counted(tallies: Sequence[str], classes: int) -> Array:
+    """The tallies of several trials, each as JSON text, as `Confusion.counts`."""
+    numbers = ",".join(tallies).translate(str.maketrans("", "", "[]"))
+    truth, answers, windows = np.fromstring(numbers, dtype=int, sep=",").reshape(-1, 3).T
+    trials = np.repeat(np.arange(len(tallies)), [text.count("[") - 1 for text in tallies])
     counts = np.zeros((len(tallies), classes, classes + 1))
-    if cells := [(trial, *cell) for trial, cells in enumerate(tallies) for cell in cells]:
-        *places, numbers = np.array(cells).T
-        counts[tuple(places)] = numbers
+    counts[trials, truth, answers] = windows
     return counts
 
 

@@ -1,7 +1,7 @@
 """Stored results as one long table, of which every statistic and figure is a function."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -131,8 +131,10 @@ class Results:
         return replace(each, counts=each.counts.sum(axis=0, keepdims=True))
 
 
-def confusion_of(variant: Variant, tasks: Sequence[PlannedTask], tallies: Any) -> Confusion:
-    counts = counted(json.loads(f"[{','.join(tallies)}]"), len(variant.classes))
+def confusion_of(
+    variant: Variant, tasks: Sequence[PlannedTask], tallies: Iterable[str]
+) -> Confusion:
+    counts = counted(list(tallies), len(variant.classes))
     known = {name for task in tasks for name in task.known}
     masks = ([name in chosen for name in variant.classes] for chosen in (known, variant.healthy))
     return Confusion(counts, *map(np.array, masks))

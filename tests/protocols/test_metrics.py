@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -11,7 +13,9 @@ CLASSES = np.arange(6)
 
 def scores(truth, predicted, known=CLASSES, healthy=()):
     masks = (np.isin(CLASSES, chosen) for chosen in (known, healthy))
-    confusion = Confusion(counted([tally(truth, predicted)], len(CLASSES)), *masks)
+    confusion = Confusion(
+        counted([json.dumps(tally(map(int, truth), map(int, predicted)))], len(CLASSES)), *masks
+    )
     return {name: metric(confusion)[0] for name, metric in METRICS.items()}
 
 
