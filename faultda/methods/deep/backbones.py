@@ -21,7 +21,7 @@ class Convolutions(nn.Sequential):
 
     def __init__(self, *layers: nn.Module) -> None:
         super().__init__(*layers)
-        self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.to(memory_format=torch.channels_last)  # type: ignore[call-overload, unused-ignore]
 
     def forward(self, signals: Tensor) -> Tensor:
         return super().forward(signals[:, :, None].contiguous(memory_format=torch.channels_last))
