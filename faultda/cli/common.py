@@ -5,6 +5,7 @@ import sys
 
 import click
 
+ABOVE_ZERO = click.FloatRange(min=0, max=1e9, min_open=True)
 data_dir_option = click.option(
     "--data-dir",
     metavar="DIR",

@@ -6,10 +6,9 @@ from typing import Any
 
 import click
 
-from faultda.cli.common import data_dir_option, notify, show
+from faultda.cli.common import ABOVE_ZERO, data_dir_option, notify, show
 from faultda.core.errors import InputError, listing
 
-_ABOVE_ZERO = click.FloatRange(min=0, max=1e9, min_open=True)
 _SHARED = (
     click.option(
         "--bearing",
@@ -18,9 +17,9 @@ _SHARED = (
         "as inner=5.415,outer=3.585.",
     ),
     click.option(
-        "--rate", "rate_hz", type=_ABOVE_ZERO, metavar="HZ", help="For files that state none."
+        "--rate", "rate_hz", type=ABOVE_ZERO, metavar="HZ", help="For files that state none."
     ),
-    click.option("--rpm", type=_ABOVE_ZERO, metavar="N", help="The shaft speed."),
+    click.option("--rpm", type=ABOVE_ZERO, metavar="N", help="The shaft speed."),
     click.option(
         "--channel",
         multiple=True,
@@ -73,14 +72,14 @@ def train(source: str, out: str, **options: Any) -> None:
 @click.option(
     "--fault-order",
     "orders",
-    type=_ABOVE_ZERO,
+    type=ABOVE_ZERO,
     multiple=True,
     metavar="N",
     help="A fault frequency in shaft orders, in place of --bearing; may be repeated.",
 )
 @click.option("--tacho", metavar="NAME", help="A tachometer's channel, to follow the speed.")
 @click.option("--pulses", metavar="FILE", help="Or its pulse times in seconds, for one recording.")
-@click.option("--pulses-per-rev", type=_ABOVE_ZERO, default=1, metavar="N", help="[default: 1]")
+@click.option("--pulses-per-rev", type=ABOVE_ZERO, default=1, metavar="N", help="[default: 1]")
 @click.option("--together", is_flag=True, help="Adapt to the files as one batch from one machine.")
 @click.option("--report", metavar="PAGE", help="Write the verdicts and their evidence as HTML.")
 @click.option(

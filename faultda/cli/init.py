@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from faultda.cli.common import notify, show
+from faultda.cli.common import ABOVE_ZERO, notify, show
 from faultda.core.errors import InputError
 
 
@@ -14,7 +14,7 @@ from faultda.core.errors import InputError
 @click.option("--pattern", help='Reads columns from the paths, such as "{label}_{rpm}.mat".')
 @click.option(
     "--rate",
-    type=click.FloatRange(min=0, max=1e9, min_open=True),
+    type=ABOVE_ZERO,
     metavar="HZ",
     help="For files that do not state theirs.",
 )

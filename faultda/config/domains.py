@@ -10,6 +10,7 @@ from faultda.core.errors import InputError, listing, located
 from faultda.core.names import find_name, folded
 from faultda.core.settings import checked
 from faultda.data.catalog import Catalog, Recording
+from faultda.data.manifest import HEALTHY_LABELS
 from faultda.data.signals import with_rates
 from faultda.protocols.tasks import Domain
 
@@ -58,7 +59,7 @@ def resolve_healthy(
     states: dict[str, set[bool]] = {name: set() for name in classes}
     for domain in domains:
         for name, recordings in domain.available.items():
-            plainly = folded(name) in ("normal", "healthy")
+            plainly = folded(name) in HEALTHY_LABELS
             states[name] |= {plainly or r.label in domain.catalog.healthy for r in recordings}
     return [name for name in classes if states[name] == {True}]
 

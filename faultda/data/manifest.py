@@ -14,7 +14,7 @@ from faultda.data.bearings import bearing_orders
 from faultda.data.catalog import Catalog, Recording
 from faultda.data.spreadsheet import read_rows
 
-_HEALTHY_LABELS = ("normal", "healthy")
+HEALTHY_LABELS = ("normal", "healthy")
 
 
 def read_manifest(
@@ -39,7 +39,7 @@ def read_manifest(
                 recordings.append(reader.recording(row, rate_hz or 0))
         if not recordings:
             raise InputError("the manifest lists no recordings.")
-    healthy = tuple(label for label in spellings.values() if folded(label) in _HEALTHY_LABELS)
+    healthy = tuple(label for label in spellings.values() if folded(label) in HEALTHY_LABELS)
     return Catalog(path.name, tuple(recordings), healthy, notices=tuple(reader.notices[:3]))
 
 

@@ -19,7 +19,7 @@ from faultda.experiment.plan import Planner
 from faultda.experiment.samplers import build_samplers
 from faultda.experiment.scope import task_recordings
 from faultda.experiment.store import Snapshot, Store
-from faultda.experiment.stored_plan import Plan, TrialKey
+from faultda.experiment.stored_plan import TrialKey
 from faultda.experiment.trial import stages
 from faultda.model import Model
 from faultda.protocols.draw import Draw
@@ -58,9 +58,8 @@ class Replay:
         config, experiment, task = self._site
         planner = Planner(config)
         for recording in task_recordings(experiment, task):
-            if self._plan.files.get(recording.name, planner.content(recording)) != planner.content(
-                recording
-            ):
+            content = planner.content(recording)
+            if self._plan.files.get(recording.name, content) != content:
                 raise InputError(f"{recording.name} has changed since the run.")
         [sampler] = build_samplers([(experiment, task)], planner, lambda _: None).values()
         return sampler.draw(self._key[2])
@@ -96,16 +95,16 @@ class Replay:
             folders, [self._data_dir] if self._data_dir else [*stated, None]
         ):
             try:
-                return self._site_at(self._plan, folder, data)
+                return self._site_at(folder, data)
             except InputError as error:
                 faults.append(error)
         raise faults[0]
 
     def _site_at(
-        self, plan: Plan, folder: Path | None, data: str | Path | None
+        self, folder: Path | None, data: str | Path | None
     ) -> tuple[Config, Experiment, Task]:
-        config = load_config(plan.config, data, folder=folder and folder.resolve())
-        experiment = config.experiments[plan.variants.index(self._variant)]
+        config = load_config(self._plan.config, data, folder=folder and folder.resolve())
+        experiment = config.experiments[self._plan.variants.index(self._variant)]
         [task] = parse_tasks([self._task], list(experiment.domains))
         if absent := missing(task_recordings(experiment, task)):
             raise InputError(f"{absent[0].path} is not here (--data-dir names another folder).")

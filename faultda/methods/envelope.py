@@ -4,7 +4,7 @@ from typing import ClassVar
 import numpy as np
 
 from faultda.core.context import UNKNOWN
-from faultda.core.numerics import Array
+from faultda.core.numerics import Array, one_hot
 from faultda.core.pair import DomainPair
 from faultda.methods.base import Domain, Method
 
@@ -27,7 +27,7 @@ class EnvelopeAnalysis(Method):
     def _learn(self, pair: DomainPair) -> None:
         members = pair.codes == np.arange(len(self.classes_))[:, None]
         members = members / members.sum(axis=1, keepdims=True)
-        shown = members @ np.eye(pair.X.shape[1] + 1)[_parts(pair.source)]
+        shown = members @ one_hot(_parts(pair.source), pair.X.shape[1] + 1)
         healthy = np.isin(self.classes_, pair.context.healthy)
         faulty_first = members @ pair.source - 2 * np.ptp(pair.source) * healthy[:, None]
         self.answers_ = np.append(faulty_first.argmax(axis=0), np.argmax(shown[:, -1] + healthy))
