@@ -25,7 +25,9 @@ class ClusterWorkers(Workers):
             raise InputError(
                 '--scheduler needs Dask: run pip install ".[cluster]" in the faultda folder.'
             ) from None
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        # Dask's event loop logs a traceback for each job that is still queued when it closes.
+        for logger in ("distributed", "tornado.application"):
+            logging.getLogger(logger).setLevel(logging.CRITICAL)
         try:
             self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
