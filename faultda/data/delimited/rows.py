@@ -3,7 +3,6 @@
 import contextlib
 import math
 import re
-from array import array
 from collections.abc import Collection, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, pairwise
@@ -21,6 +20,7 @@ from faultda.data.delimited.dialect import (
     plain,
     time_of_day,
 )
+from faultda.data.delimited.growing import GrowingColumn
 from faultda.data.delimited.layout import Layout
 from faultda.data.delimited.likeness import QUANTITY, RUN, opening
 
@@ -38,7 +38,7 @@ class Rows:
         self._layout, self._remarks = layout, remarks
         self._preamble = {line.strip() for line in preamble}
         self._openings = set(layout.openings)
-        self._values = {place: array("d") for place in sorted(layout.numeric + layout.clocks)}
+        self._values = {place: GrowingColumn() for place in sorted(layout.numeric + layout.clocks)}
         self._flaws: dict[int, tuple[int, str]] = {}  # each column's first
         self._ends = dict.fromkeys(self._values, 0)  # one past each column's last filled cell
         self._overfull: int | None = None
@@ -64,20 +64,20 @@ class Rows:
         if any(self._ends[place] == self._samples - 1 > 0 for place in self._layout.numeric):
             raise InputError("the last line has fewer cells than the others; the file is cut off.")
         found = {}
-        for place, values in self._values.items():
+        for place, column in self._values.items():
             end = self._ends[place]
             row, cell = self._flaws.get(place, (end, ""))
             what = f"{cell[:40]!r}, not a number (NaN)" if cell else "empty"
             if end:
                 flaw = f"sample {row + 1} is {what}." if row < end else ""
-                found[place] = np.frombuffer(values)[:end], flaw
+                found[place] = column.values[:end], flaw
         return found
 
     def _drop_footer(self) -> None:
         """The lines of words after the last sample, which may also open the next segment."""
         self.count = self._samples
-        for place, values in self._values.items():
-            del values[self.count :]
+        for place, column in self._values.items():
+            column.cut(self.count)
             self._ends[place] = min(self._ends[place], self.count)
         self._flaws = {place: flaw for place, flaw in self._flaws.items() if flaw[0] < self.count}
         if self._overfull is not None and self._overfull >= self.count:
@@ -105,7 +105,7 @@ class Rows:
             for chunk in filter(len, column.chunks):
                 # Through the buffer, because `to_numpy` imports pandas.
                 numbers = np.frombuffer(chunk.buffers()[1], "d", len(chunk), 8 * chunk.offset)
-                self._values[place].frombytes(numbers.data.cast("B"))
+                self._values[place].extend(numbers)
         if added := max(map(len, columns.values())):
             self.count = self._samples = self.count + added
             self._ends = dict.fromkeys(self._values, self.count)
@@ -125,9 +125,9 @@ class Rows:
         spare = () if self._remarks else cells[layout.width :]
         if self._overfull is None and any(map(is_number, spare)):
             self._overfull = self.count
-        for place, values in self._values.items():
+        for place, column in self._values.items():
             cell = cells[place] if place < len(cells) else ""
-            values.append(self._number(cell, place))
+            column.extend([self._number(cell, place)])
             if cell:
                 self._ends[place] = self.count + 1
         self.count += 1
