@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from faultda.core.errors import InputError
 from faultda.core.names import folded
+from faultda.data.qualifiers import foreign_words, is_decimation, words
 from faultda.data.units import standard
 
 TOLERANCE = 0.01  #: rates that differ by less agree
@@ -16,7 +17,8 @@ SLOWEST_HZ = 250
 _RATE_KEYS = (
     r"sampl(e|ed|es|ing)?[ _-]?(rate|freq[a-z]*\.?|at|per[ _]sec[a-z]*)|samp[ _]?(rate|freq)"
     r"|(scan|acquisition|data)[ _]?(rate|freq[a-z]*)|abtast(rate|frequenz)|采样频?率"
-    r"|fréquence.d.échantillonnage|f_?s|sr|srate|sfreq|odr"
+    r"|fréquence.d.échantillonnage|((re|down|up)sampled|decimated)[ _](to|at)"
+    r"|f_?s|sr|srate|sfreq|odr"
 )
 _STEP_KEYS = (
     r"sampl(e|ing)[ _-]?(interval|period|cycle|time)|delta[ _]?[xt]|time[ _]?(step|increment)"
@@ -32,7 +34,7 @@ _STATEMENT = re.compile(
       | ^\W* (?P<bare>rate)                               # but not `baud rate`
       | (?: ^\W* | \. ) (?P<increment>increment|delta) )
     (?: [ _(\[/]+ (?:in\s)? (?P<before>{_UNIT}) \b [)\]]?  # `rate (kHz)`
-      | _\w+ | \s (?:per\schannel|ch\d+) )?               # `fs_vibration`
+      | (?P<suffix>_\w+) | \s (?:per\schannel|ch\d+) )?   # `fs_vibration`
     [\s:=,;|"']+
     (?: (?P<grouped> [1-9]\d? (?:[,.' ]\d{{3}})+ | [1-9]\d\d [,' ]\d{{3}} )  # `25,600`
         (?! [\d.e] )
@@ -54,11 +56,17 @@ class Rate(NamedTuple):
         return abs(self.hz / hz - 1) <= TOLERANCE
 
 
+class _Mention(NamedTuple):
+    lead: str  #: the text before its number, which may name the channel that it is for
+    foreign: set[str]  #: words that make it the rate of something else, unless of that name
+    rate: Rate
+
+
 def agreed_rate(rates: Sequence[Rate]) -> Rate:
     if not rates:
         raise InputError(
-            "the file states no sampling rate, and none is assumed. Give it with --rate, or in "
-            "the manifest's column rate_hz."
+            "the file states no sampling rate that is plainly this channel's, and none is "
+            "assumed. Give it with --rate, or in the manifest's column rate_hz."
         )
     if dispute(rates):
         raise InputError(
@@ -95,7 +103,8 @@ def header_rate(step_seconds: float) -> Rate | None:
 
 def stated_rate(statements: tuple[str, ...], channel: str) -> Rate | None:
     """From texts such as `Sample rate: 25.6 kHz` or `dt=1e-4`. None if they disagree."""
-    found = _rates(statements)
+    in_name = set(words(folded(channel)))
+    found = [(lead, rate) for lead, foreign, rate in _rates(statements) if foreign <= in_name]
     name = re.compile(rf"(?<![^\W_]){re.escape(folded(channel))}(?![^\W_])")
     own = [rate for lead, rate in found if not channel.isdigit() and name.search(lead)]
     rates = own or [rate for _, rate in found if rate.sure] or [rate for _, rate in found]
@@ -103,12 +112,13 @@ def stated_rate(statements: tuple[str, ...], channel: str) -> Rate | None:
 
 
 @lru_cache(maxsize=64)
-def _rates(statements: tuple[str, ...]) -> list[tuple[str, Rate]]:
-    return [found for statement in statements for found in _rates_in(statement)]
+def _rates(statements: tuple[str, ...]) -> list[_Mention]:
+    found = [mention for statement in statements for mention in _rates_in(statement)]
+    decimated = any(is_decimation(folded(statement[:1000])) for statement in statements)
+    return [] if decimated else found
 
 
-def _rates_in(statement: str) -> Iterator[tuple[str, Rate]]:
-    """Each rate with the words before its number, which may name the channel that it is for."""
+def _rates_in(statement: str) -> Iterator[_Mention]:
     text = folded(statement[:1000])
     for match in _STATEMENT.finditer(text):
         digits = "grouped" if match["grouped"] else "number"
@@ -127,8 +137,10 @@ def _rates_in(statement: str) -> Iterator[tuple[str, Rate]]:
         # A slow rate needs its unit and its full name; `sampling time` may be the duration.
         key = match["rate"] or match["step"] or ""
         spelt_out = len(key) > 3 and not key.endswith("time")
-        if hz >= SLOWEST_HZ or (unit and spelt_out and hz > 1):
+        before = text[: match.start()] if key else ""
+        foreign = foreign_words(before, match["suffix"] or "", text[match.end() :])
+        if foreign is not None and (hz >= SLOWEST_HZ or (unit and spelt_out and hz > 1)):
             sure = not (grouped or (match["bare"] and not unit))
             quoted = " ".join(statement.split())[:60]
             source = f"its '{quoted}'" + ("" if sure else f", read as {hz:g} Hz")
-            yield text[: match.start(digits)], Rate(hz, source, sure)
+            yield _Mention(text[: match.start(digits)], foreign, Rate(hz, source, sure))
