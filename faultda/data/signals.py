@@ -33,14 +33,11 @@ class Signal:
     samples: Array  #: (channels, length) in float32, without their mean
     rate_hz: float
     #: Where the recording was interrupted: the first sample of every segment but the first.
+    #: No window may span a break.
     breaks: tuple[int, ...] = ()
     unit: str = ""  #: of the first channel: g, mm/s, µm or V; empty where none of them is known
     converted_from: str = ""  #: the stated unit, if that was another
     notices: tuple[str, ...] = ()
-
-    def segments(self) -> list[Array]:
-        """The unbroken stretches. No window may span two of them."""
-        return np.split(self.samples, self.breaks, axis=1)
 
     @cached_property
     def identity(self) -> str:

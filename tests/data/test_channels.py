@@ -107,7 +107,7 @@ def test_ready_cut_windows(shape, turned):
     notices = []
     signal = read("x.npy", rate_hz=1000, notify=notices.append)
     assert_clean(signal, windows.ravel())
-    assert {segment.shape[1] for segment in signal.segments()} == {shape[1]}
+    assert signal.breaks == tuple(range(shape[1], windows.size, shape[1]))
     assert f"{shape[0]} ready-cut windows" in notices[0]
 
 
@@ -116,7 +116,7 @@ def test_ready_cut_windows_in_text(options):
     windows = vibration(20, 256)
     signal = read_text(pd.DataFrame(windows).assign(label="inner").to_csv(**options), rate_hz=1000)
     assert_clean(signal, windows.ravel())
-    assert len(signal.segments()) == 20
+    assert len(signal.breaks) == 19
 
 
 def test_a_few_rows_are_channels_unless_called_windows():
