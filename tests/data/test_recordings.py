@@ -20,6 +20,7 @@ from faultda.data.delimited import table
 from faultda.data.signals import Signal
 
 PREAMBLE = "Logger 3000, v2.1\nDate: 2026-03-01 10:00\nRate,1000\n1000\nGain; 1,5\n\n"
+COUNTS = (9000 * X).astype(int)
 
 
 def load(name, channel=None, rate_hz=1000, notify=print):
@@ -98,6 +99,10 @@ FORMS = {
     "labels that change": rows(["normal"] * 300 + ["worn"] * 297 + ["broken"] * 3, X),
     "a name for each row": rows([f"{chr(97 + n % 26)}{chr(97 + n // 26)}" for n in range(600)], X),
     "a rate above the samples": "1000 Hz\n" + rows(X),
+    "the header that pandas gives one column": "0\n" + rows(X),
+    "a count above the samples": "600\n" + rows(X),
+    "a title and a count": "Logger\n600\n" + rows(X),
+    "a rate under its name": "Rate\n1000\n" + rows(X),
     "typographic minus": rows(X).replace("-", "−"),
 }
 
@@ -179,6 +184,30 @@ def test_whole_numbers_in_two_columns_are_not_decimal_commas():
     assert_allclose(load_text(coarse_clock).samples[0], counts - counts.mean())
 
 
+@pytest.mark.parametrize(
+    ("text", "samples"),
+    [
+        ("0\n" + rows(COUNTS), COUNTS),
+        ("0\n" + rows(COUNTS // 100 + 2048), COUNTS // 100 + 2048),
+        ("0,1\n" + rows(range(600), COUNTS), COUNTS),
+        ("600\n" + rows(COUNTS), COUNTS),
+        (rows([0, 0, *COUNTS]), [0, 0, *COUNTS]),
+        (rows([0.0, *X]), [0, *X]),
+        (rows([2048, *(COUNTS // 3000 + 2048)]), [2048, *(COUNTS // 3000 + 2048)]),
+        (rows(range(601), [1, *COUNTS]), [1, *COUNTS]),
+        (rows(range(0, 600_000, 1000), COUNTS), COUNTS),
+        ("t,a\n" + rows(range(601), [12000, *COUNTS]), [12000, *COUNTS]),
+    ],
+    ids=range(10),
+)
+def test_a_whole_number_on_the_first_line_is_a_sample_only_if_like_the_others(text, samples):
+    assert read_table_signal(text).tolist() == list(samples)
+
+
+def read_table_signal(text):
+    return table.read_table(io.StringIO(text)).channel(None).values
+
+
 def with_cell(row, cell):
     return rows(TIME, [*X[:row], cell, *X[row + 1 :]])
 
@@ -201,7 +230,11 @@ def with_cell(row, cell):
         (with_cell(0, "overload"), "sample 1 is 'overload'"),
         (rows([X[0], "overload", *X[1:]]), "sample 2 is 'overload'"),
         ("accel\nn/a\n" + rows(X), "sample 1 is 'n/a'"),
-        ("Rate\n1000\n" + rows(X), "line 2, '1000', is ambiguous"),
+        ("Gain\n1000\n" + rows(X), "line 2, '1000', is ambiguous"),
+        ("1\n" + rows(X), "line 1, '1', is ambiguous"),
+        ("12000\n" + rows(COUNTS), "12000, is ambiguous"),
+        ("Logger\n600\n25600\n" + rows(COUNTS), "600, is ambiguous"),
+        ("12000.0\n" + rows(9000 * X), "12000, is ambiguous"),
         (rows([f"({-x})" if x < 0 else x for x in X]), r"'\(0\.\d+\)'"),
         ("12000\n3000\n" + rows(X), "'12000', is ambiguous"),
         ("Logger\n3\n" + rows(X), "'3', is ambiguous"),

@@ -37,6 +37,13 @@ from faultda.data.signals import Signal, load_signals, with_rates
         "Sampling Freq. (S/s/ch): 25600",
         "Sample rate per channel: 25600",
         "Frequency Limit,2000\nSampling rate [Hz],25600",
+        "Original sample rate: 48000\nSample rate: 25600",
+        "Originally sampled at 48 kHz, resampled to 25.6 kHz",
+        "Tacho sample rate: 500\nVibration data sample rate: 25600",
+        "Recorded on pump 3 with a sample rate: 25600 (nominal)",
+        "# end=fan 1797 rpm fs=25600 max=3.2",
+        "Sample rate: 25600\nDecimation: 1",
+        "Sample rate\n25600",
     ],
 )
 @pytest.mark.parametrize("body", ["accel\n" + rows(X), "tacho,accel\n" + rows(OTHER, X)])
@@ -54,6 +61,15 @@ def test_a_rate_in_the_header(line, body):
         "FS: 500 mV",
         "Sampling time: 0.6 s",
         "Sample rate: 1000\nSample rate: 2000",
+        "Original sample rate: 48000",
+        "Original accel sample rate: 48000",
+        "Max. sample rate,48000",
+        "Pre-decimation fs = 48000",
+        "sample_rate_source: 48000",
+        "Temperature sensor sample rate: 1000 Hz",
+        "Sample rate: 48000 Hz (before decimation)",
+        "Sample rate: 48000\nDecimation factor: 4",
+        "Sample rate: 48000\nDownsampled to: 12000",
     ],
 )
 def test_other_numbers_are_not_taken_for_the_rate(line):
@@ -136,6 +152,8 @@ def test_a_rate_from_a_variable(variables):
     [
         {"slow": {"y": OTHER, "meta": {"fs": 500}}, "fast": {"x": X}},
         {"x": X, "tacho": OTHER, "fs_tacho": 500},
+        {"x": X, "fs_orig": 48000},
+        {"x": X, "original": {"fs": 48000}},
     ],
 )
 def test_the_rate_of_one_signal_is_not_that_of_another(variables):
@@ -216,7 +234,7 @@ def test_gaps_are_reported_and_cut_the_signal():
     stamps = np.r_[TIME[:200], TIME[200:500] + 5, TIME[:100]].round(3)
     signal = read_text("Zeit [s];a\n" + commas(rows(stamps, X, sep=";")), notify=notices.append)
     assert_clean(signal)
-    assert [segment.shape[1] for segment in signal.segments()] == [200, 300, 100]
+    assert signal.breaks == (200, 500)
     assert "2 gap(s)" in notices[0]
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress
+from itertools import compress, pairwise
 
 from faultda.core.names import folded
 from faultda.data.columns import TIME_NAME, is_axis_name
@@ -35,9 +35,9 @@ def headings(top: Sequence[str], layout: Layout) -> list[Heading]:
     # Some oscilloscopes put their settings beside the first samples, or under their names.
     beside = [line for line in top[layout.first_row :][:20] if re.match(r"\W*[^\W\d]{2}", line)]
     beside = [_unsplit(line, layout) for line in beside]
-    if len(rows) > 1:
-        pairs = list(zip(*rows[-2:], strict=False))[layout.width :]
-        beside += [f"{key}\t{value}" for key, value in pairs]
+    for keys, values in pairwise(rows):
+        first = 0 if len(keys) == len(values) and all(map(is_number, values)) else layout.width
+        beside += [f"{key}\t{value}" for key, value in zip(keys, values, strict=False)][first:]
     # Rows of settings, such as `On/Off,ON,ON`, are easily taken for names where a legend has them.
     plain_header = bool(names) and (_heads_time(names[0]) or _are_last_and_distinct(names[0], rows))
     found = []

@@ -1,7 +1,7 @@
 """Where the samples of a text recording start.
 
 One rule decides: a line is a sample if it is like the lines further down, and the samples start
-where such lines follow one another. A first line that could as well be a setting is refused.
+where such lines follow one another. A first line that could as well be a setting is in doubt.
 """
 
 from collections.abc import Sequence
@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from faultda.core.errors import InputError
 from faultda.data.delimited.dialect import Dialect, find_dialect, is_number
 from faultda.data.delimited.likeness import RUN, Likeness, NoNumbers
+from faultda.data.rates import stated_rate
 
 _BODY_LINES = 100  # that show what the samples are like
 
@@ -22,6 +23,7 @@ class Layout:
     clocks: tuple[int, ...] = ()  #: and of those that hold a time of day
     first_row: int = 0  #: index of the first line of samples
     openings: frozenset[str] = frozenset()  #: the words of a first column of labels
+    doubt: str = ""  #: why the first line may be no sample
 
 
 def find_layout(top: Sequence[str]) -> Layout:
@@ -37,18 +39,19 @@ def find_layout(top: Sequence[str]) -> Layout:
     like = Likeness(rows, count)
     start = _first_sample(rows, like)
     above = rows[start - 1] if start else []
-    if like.numbers_the_columns(rows[start]):
+    doubt = ""
+    if like.numbers_the_columns(start) or _is_rate_under_its_name(rows[start], above):
         start += 1
     elif like.may_be_setting(rows[start], above):
-        raise _ambiguous(top, places[start])
+        doubt = _ambiguous(top, places[start])
     elif like.lacks_last_cells(above) and lines[start - 1].rstrip("\n").endswith(dialect.separator):
-        raise _ambiguous(top, places[start - 1])
+        raise InputError(_ambiguous(top, places[start - 1]))
     # A slower channel may have ended before the lines that gave the table's form.
     first_cells = enumerate(zip(*rows[start : start + 2 * RUN], strict=False))
     early = (place for place, cells in first_cells if all(map(is_number, cells)))
     numeric = tuple(sorted({*like.columns, *early}))
     width = max(like.width, numeric[-1] + 1)
-    return Layout(dialect, width, numeric, like.clocks, places[start], like.openings)
+    return Layout(dialect, width, numeric, like.clocks, places[start], like.openings, doubt)
 
 
 def _first_sample(rows: list[list[str]], like: Likeness) -> int:
@@ -67,8 +70,13 @@ def _first_sample(rows: list[list[str]], like: Likeness) -> int:
     raise NoNumbers(f"no run of rows of numbers starts within its first {len(rows)} lines.")
 
 
-def _ambiguous(top: Sequence[str], place: int) -> InputError:
-    return InputError(
+def _is_rate_under_its_name(row: list[str], above: list[str]) -> bool:
+    alone = len(row) == 1 and row[0].isdecimal()
+    return alone and stated_rate((f"{' '.join(above)}: {row[0]}",), "") is not None
+
+
+def _ambiguous(top: Sequence[str], place: int) -> str:
+    return (
         f"line {place + 1}, {top[place].strip()[:60]!r}, is ambiguous: a setting, or the first "
         "sample? Remove it, or write it as the other samples are."
     )

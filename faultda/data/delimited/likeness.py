@@ -99,7 +99,7 @@ class Likeness:
         if self.opens_oddly(row):
             return not (headed and 0 in self.columns and (like or is_axis_name(above[0])))
         return not (headed or like) and any(
-            cell.isdecimal() and int(cell) > 1 and self._is_never_whole(place)
+            cell.isdecimal() and int(cell) > 0 and self._is_never_whole(place)
             for place, cell in enumerate(row)
         )
 
@@ -116,17 +116,25 @@ class Likeness:
 
     def starts_the_clock(self, row: Row) -> bool:
         """Whether its first cell is the 0 of a rising column, so that no sample comes before."""
-        if 0 not in self.columns or not (row and is_number(row[0])) or as_float(row[0]):
-            return False
-        values = [as_float(own[0]) for own in self.body]
-        return values == sorted(values) and values[0] < values[-1]
+        return bool(row) and is_number(row[0]) and not as_float(row[0]) and self._rises()
 
-    def numbers_the_columns(self, row: Row) -> bool:
-        """A first row of 0, 1, 2 or 1, 2, 3 above decimals is a header. An index has no heading."""
+    def numbers_the_columns(self, position: int) -> bool:
+        """Whether that row is a header of 0, 1, 2, as pandas writes, or of 1, 2, 3.
+
+        It is if it has a cell that no sample has. An index has no heading.
+        """
+        row, later = self._rows[position], self._rows[position + 1 :]
         cells = row[1:] if row[0] == "" else row
-        counting = any(cells == [str(i + first) for i in range(len(cells))] for first in (0, 1))
-        decimals = all(_decimals(other[-1]) for other in self.body[-RUN:])
-        return len(row) > 1 and counting and (decimals or row[0] == "")
+        firsts = (0, 1) if len(row) > 1 else (0,)
+        if not any(cells == [str(i + first) for i in range(len(cells))] for first in firsts):
+            return False
+        if not later or row[0] == "":
+            return bool(later)
+        # A first sample of `0,1` that a clock goes on from is no header.
+        goes_on = self._rises() and not self.starts_the_clock(later[0])
+        if goes_on and not any(_decimals(own[-1]) for own in self.body):
+            return False
+        return any(all(own[n : n + 1] != [cell] for own in later) for n, cell in enumerate(row))
 
     def _has_like_fraction(self, row: Row) -> bool:
         return any(
@@ -148,6 +156,11 @@ class Likeness:
 
     def _names_the_columns(self, row: Row) -> bool:
         return len(row) >= self.width > 1 and not any(map(is_number, row))
+
+    def _rises(self) -> bool:
+        """Of the first column."""
+        values = [as_float(own[0]) for own in self.body if 0 in self.columns]
+        return values == sorted(values) and len(set(values)) > 1
 
     def _is_never_whole(self, place: int) -> bool:
         later = (row[place] for row in self._rows[len(self._rows) // 4 :] if place < len(row))

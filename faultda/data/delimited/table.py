@@ -14,9 +14,15 @@ from faultda.core.names import folded
 from faultda.core.numerics import Array
 from faultda.data.columns import CONDITION_NAME, Column, Contents, time_axis
 from faultda.data.delimited.dialect import WHITESPACE, Dialect, find_dialect, is_number, plain
+from faultda.data.delimited.doubts import (
+    rate_at_start,
+    starts_with_its_count,
+    stray_start,
+    thousands_marks,
+)
 from faultda.data.delimited.header import headings
 from faultda.data.delimited.layout import Layout, find_layout
-from faultda.data.delimited.likeness import RUN, STRAY_FACTOR, NoNumbers
+from faultda.data.delimited.likeness import NoNumbers
 from faultda.data.delimited.rows import Rows
 from faultda.data.rates import stated_rate
 from faultda.data.shapes import SHORTEST_WINDOW, array_columns
@@ -24,7 +30,6 @@ from faultda.data.units import stated_unit, unit_in_name
 
 BLOCK = 2**22  # characters
 _TOP_LINES = 1200  # up to 1,000 of preamble, and enough samples to learn their form from
-_GLANCE = 4096  # values, which mostly settle a check
 
 
 def read_table(text: TextIO) -> Contents:
@@ -35,17 +40,23 @@ def read_table(text: TextIO) -> Contents:
     rows = Rows(layout, top[: layout.first_row])
     rest = iter(lambda: text.read(BLOCK) + text.readline(), "")
     rows.add(chain(["".join(top[layout.first_row :]) + next(rest, "")], rest))
-    columns, found = [], headings(top, layout)
-    for place, (values, flaw) in rows.columns().items():
+    columns, found, read = [], headings(top, layout), rows.columns()
+    counted = layout.width == 1 and starts_with_its_count(read[0][0])
+    if layout.doubt and not counted:
+        raise InputError(layout.doubt)
+    for place, (with_count, flaw) in read.items():
+        values = with_count[1:] if counted else with_count
         heading = found[place]
         name, *aliases = heading.names or (str(place + 1),)
         if place in layout.clocks:
             columns.append(time_axis(name, place + 1, values))
             continue
-        flaw = flaw or _stray_start(values) or _thousands_marks(values)
-        columns.append(
-            Column(name, place + 1, values, flaw, (*aliases,), heading.unit, rate=heading.rate)
-        )
+        flaw = flaw or stray_start(values) or thousands_marks(values)
+        column = Column(name, place + 1, values, flaw, (*aliases,), heading.unit, rate=heading.rate)
+        # Under a row of names there is no setting, but a lone name may be a title.
+        if (layout.width == 1 or not heading.names) and (doubt := rate_at_start(values)):
+            column = column if column.is_axis else replace(column, flaw=flaw or doubt)
+        columns.append(column)
     # A header that comes again starts another segment, unless a clock tells where they start.
     if rows.repeated_headers and not any(column.is_axis for column in columns):
         starts = sorted({*rows.repeated_headers} - {0})
@@ -134,39 +145,3 @@ def _pieces(line: str, separator: str) -> Iterator[str]:
         yield line[start:end]
         start = end
     yield line[start:]
-
-
-def _stray_start(values: Array) -> str:
-    head, rest = values[:RUN], values[RUN:]
-    for others in (rest[:_GLANCE], rest):
-        if len(others) < RUN or not np.isfinite(others).all():
-            return ""
-        stray = head[np.abs(head - others.mean()) > STRAY_FACTOR * np.ptp(others)]
-        if not len(stray):
-            return ""
-    if np.ptp(rest) == 0 or not np.isfinite(stray[0]):
-        return ""
-    return (
-        f"a value at its start, {stray[0]:g}, is far outside all the others, and so ambiguous: a "
-        "setting from the preamble? Remove it, or put a header row under it."
-    )
-
-
-def _thousands_marks(values: Array) -> str:
-    """Counts such as 37, 950 and 3,014: the marked ones read as decimals of at least 1."""
-    largest_whole, largest_marked = 0.0, 0.0
-    for start in range(0, len(values), 16 * _GLANCE):
-        sizes = np.abs(values[start : start + 16 * _GLANCE])
-        whole = sizes == np.round(sizes)
-        marked = sizes[~whole]
-        in_range = ((marked >= 1) & (marked < 1000)).all()
-        if not (in_range and np.allclose(marked, marked.round(3), rtol=0, atol=1e-9)):
-            return ""
-        largest_whole = sizes.max(initial=largest_whole, where=whole)
-        largest_marked = marked.max(initial=largest_marked)
-    if not largest_marked or largest_whole < 2 * largest_marked:
-        return ""
-    return (
-        f"{largest_marked:.3f} among larger whole numbers is ambiguous: does its mark separate "
-        "thousands? Save the file without thousands separators."
-    )
