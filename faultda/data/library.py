@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, Self
 
-from faultda.core.errors import InputError, MissingExtra, unknown
+from faultda.core.errors import InputError, unknown
+from faultda.core.extras import missing_extra
 from faultda.core.names import column_key
 from faultda.core.scalars import as_number
 from faultda.data.bearings import bearing_orders
@@ -109,10 +110,7 @@ def _open(name: str) -> Any:
     try:
         import bearing_datasets
     except ImportError:
-        raise MissingExtra(
-            "library needs the package bearing-datasets: in faultda's folder, run "
-            "pip install '.[datasets]'."
-        ) from None
+        raise missing_extra("library", "datasets") from None
     root, _ = bearing_datasets.get_root()
     built = [path.parent.name for path in root.glob("*/manifest.json")] if root else []
     if name in built:

@@ -6,6 +6,7 @@ from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
 from typing import Any
 
 from faultda.core.errors import InputError
+from faultda.core.extras import missing_extra
 from faultda.experiment.trial import Job, Outcome
 from faultda.experiment.workers import Workers, run_on_worker
 
@@ -22,9 +23,7 @@ class ClusterWorkers(Workers):
         try:
             from distributed import Client
         except ImportError:
-            raise InputError(
-                '--scheduler needs Dask: run pip install ".[cluster]" in the faultda folder.'
-            ) from None
+            raise missing_extra("--scheduler", "cluster") from None
         # Dask's event loop logs a traceback for each job that is still queued when it closes.
         for logger in ("distributed", "tornado.application"):
             logging.getLogger(logger).setLevel(logging.CRITICAL)

@@ -9,7 +9,8 @@ from pydantic import Field
 
 from faultda.core import limits
 from faultda.core.context import UNKNOWN
-from faultda.core.errors import InputError, MissingExtra, located, unknown
+from faultda.core.errors import InputError, located, unknown
+from faultda.core.extras import missing_extra
 from faultda.core.numerics import Array, renumbered
 from faultda.core.pair import DomainPair
 from faultda.methods.base import Domain, Method
@@ -59,7 +60,7 @@ class CNN(Method):
         if not callable(self.backbone) and str(self.backbone) not in _STEP_BYTES:
             raise unknown("backbone", self.backbone, _STEP_BYTES)
         if find_spec("torch") is None:
-            raise MissingExtra('cnn needs PyTorch. Install it with: pip install "faultda[deep]"')
+            raise missing_extra("cnn", "deep")
         if self.device != "cpu":
             from faultda.methods.deep.runtime import require_device
 
