@@ -115,6 +115,8 @@ def test_an_oscilloscope_states_its_step_under_a_name():
         ("timestamp", 1_700_000_000_000 + np.arange(600)),
         ("when", [f"2026-03-01T10:00:{t:06.3f}Z" for t in TIME]),
         ("Uhrzeit", [f"01.03.2026 10:00:{t:06.3f}" for t in TIME]),
+        ("when", [f"14 Mar 2026 10:00:{t:06.3f}" for t in TIME]),
+        ("Time", [f"{t:g} sec" for t in TIME]),
         ("time", np.linspace(0, 0.6, 600)),
         ("time", TIME.round(2)),
         ("rate", [1000] * 600),
@@ -124,6 +126,32 @@ def test_a_rate_from_a_column(heading, stamps):
     signal = read_text(f"{heading},accel\n" + rows(stamps, X))
     assert_clean(signal)
     assert signal.breaks == ()
+
+
+STAMPS = [f"2026-03-14 10:00:{t:06.3f}" for t in TIME]
+
+
+@pytest.mark.parametrize("sep", [",", ";", "\t"])
+@pytest.mark.parametrize(
+    ("units", "stamps", "footer"),
+    [
+        ("", STAMPS, "Total,3\n"),
+        (",-\n", STAMPS, ""),
+        ("", [stamp.replace("2026-03-14", "14 Mar 2026") for stamp in STAMPS], ""),
+        ("", [f"{t:g} s" for t in TIME], ""),
+    ],
+    ids=["a total", "no units", "a month's name", "seconds"],
+)
+def test_timestamps_beside_whole_numbers(sep, units, stamps, footer):
+    counts = (X * 1000).astype(int)
+    text = f"Time,Accel X\n{units}{rows(stamps, counts)}{footer}".replace(",", sep)
+    assert_clean(read_text(text, "Accel X"), counts, atol=1e-3)
+
+
+@pytest.mark.parametrize(("cell", "cause"), [("", "empty"), ("about 3", "'about 3'")])
+def test_a_first_row_with_a_timestamp_is_never_dropped(cell, cause):
+    with pytest.raises(InputError, match=f"sample 1 is {cause}"):
+        read_text("time,accel\n" + rows(STAMPS, [cell, *(X[1:] * 1000).astype(int)]))
 
 
 @pytest.mark.parametrize(

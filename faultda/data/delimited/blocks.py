@@ -58,7 +58,7 @@ def _seconds(stamps: Any) -> Any:
 
     parts = compute.extract_regex(stamps, CLOCK)
     hours, minutes, seconds = (compute.struct_field(parts, name) for name in "hms")
-    hours = compute.utf8_lpad(hours, 1, "0").cast(pa.float64())
-    minutes = compute.add(compute.multiply(hours, 60.0), minutes.cast(pa.float64()))
+    hours, minutes = (compute.utf8_lpad(n, 1, "0").cast(pa.float64()) for n in (hours, minutes))
+    minutes = compute.add(compute.multiply(hours, 60.0), minutes)
     seconds = compute.replace_substring(seconds, ",", ".").cast(pa.float64())
     return compute.add(compute.multiply(minutes, 60.0), seconds)

@@ -10,8 +10,17 @@ from faultda.core.errors import InputError
 WHITESPACE = " "
 _SEPARATORS = (";", "\t", "|", ",", WHITESPACE)
 NUMBER = re.compile(r"[-+]?((\d*[.,]\d+|\d+\.?)(e[-+]?\d+)?|nan|inf|infinity)", re.IGNORECASE)
-#: The time of day at the end of a timestamp or a duration. Its groups are RE2's too.
-CLOCK = r"(?:(?P<h>\d+):)?(?P<m>\d+):(?P<s>\d\d(?:[.,]\d+)?)\s*(?:[AP]M|Z|[-+]\d\d:?\d\d)?$"
+#: The time of day at the end of a timestamp, or a duration such as MATLAB's `0.25 sec`. Its groups
+#: are RE2's too.
+CLOCK = (
+    r"(?:(?:(?P<h>\d+):)?(?P<m>\d+):|^)(?P<s>\d+(?:[.,]\d+)?(?:e-\d+)?)"
+    r"\s*(?:s|sec|[AP]M|Z|[-+]\d\d:?\d\d)?$"
+)
+#: Cells whose spaces part no columns: `14 Mar 2026 10:30`, `0.25 sec`, and `1 250` after a `;`.
+_SPACED_CELL = re.compile(
+    r"(\d\d?\.? [^\W\d]{3,9}\.?|[^\W\d]{3,9} +\d\d?) \d{4} (?=\d+:)"
+    r"|\d (s|sec)(?=[,;\t])|(?<=;)-?\d{1,3}( \d{3})+"
+)
 _COMMENT = re.compile(r"(?<=[\d,;])\s*#\s.*|(?<=\d)\s+#[^\W\d_A-Z].*")
 _PLAIN = {code + 0xFEE0: code for code in range(0x21, 0x7F)} | str.maketrans(
     "−\u00a0\u202f\u3000", "-   ", "\ufeff\u200b\x1a"
@@ -53,17 +62,25 @@ def as_float(cell: str) -> float:
     return float(cell.replace(",", "."))
 
 
+def is_time(cell: str) -> bool:
+    return not is_number(cell) and re.search(CLOCK, cell) is not None
+
+
 def time_of_day(cell: str) -> float | None:
     """In seconds."""
     time = re.search(CLOCK, cell)
-    return 3600 * int(time["h"] or 0) + 60 * int(time["m"]) + as_float(time["s"]) if time else None
+    if time is None:
+        return None
+    return 3600 * int(time["h"] or 0) + 60 * int(time["m"] or 0) + as_float(time["s"])
 
 
 def find_dialect(sample: Sequence[str], top: Sequence[str] = ()) -> Dialect:
     """The separator that finds most numbers in `sample`, some lines from the body of a file."""
 
+    unspaced = [_SPACED_CELL.sub(lambda cell: cell[0].replace(" ", ""), line) for line in sample]
+
     def numbers_found(separator: str) -> tuple[bool, int, int]:
-        rows = [Dialect(separator, ".").split(line) for line in sample]
+        rows = [Dialect(separator, ".").split(line) for line in unspaced]
         numbers = [[cell for cell in row if is_number(cell)] for row in rows]
         # Any other separator with numbers on both sides wins over the commas inside them.
         clean = sum(1 < len(row) == len(own) for row, own in zip(rows, numbers, strict=True))

@@ -8,7 +8,7 @@ import numpy as np
 
 from faultda.core.errors import InputError
 from faultda.data.columns import is_axis_name
-from faultda.data.delimited.dialect import CLOCK, NUMBER, as_float, is_number
+from faultda.data.delimited.dialect import NUMBER, as_float, is_number, is_time
 
 Row = list[str]
 
@@ -51,7 +51,7 @@ class Likeness:
         cells = dict(enumerate(zip(*self.body, strict=True)))
         self.columns = {place: _numbers(own) for place, own in cells.items() if is_number(own[0])}
         self.clocks = tuple(
-            place for place, own in cells.items() if all(re.search(CLOCK, c) for c in own[-2:])
+            place for place, own in cells.items() if 2 * sum(map(is_time, own)) > len(own)
         )
         uses = Counter(opening(row[0]) for row in rows if len(row) == self.width)
         usual = {word: count for word, count in uses.items() if count >= RUN}
@@ -65,6 +65,10 @@ class Likeness:
         too_wide = any(map(is_number, row[self.width :]))
         if self._has_like_fraction(row):
             return not (too_wide and self.opens_oddly(row))
+        # Under the header, a row with a timestamp is a sample, and one with no digit is none.
+        stamped = 0 in self.clocks and self._names_the_columns(above)
+        if stamped and (is_time(row[0]) or not any(map(is_number, row))):
+            return is_time(row[0])
         cells = {place: row[place] for place in self.columns if place < len(row)}
         # `Gain,2` is a setting, unless a sample is due: under another, or under a row of names.
         due = len(above) == len(row) == self.width > 1 and len(set(map(is_number, above))) == 1
