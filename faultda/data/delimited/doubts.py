@@ -34,7 +34,7 @@ def rate_at_start(values: Array) -> str:
 
 
 def _is_rare(value: float, values: Array) -> bool:
-    return np.count_nonzero(values[2:] == value) <= _RARE * len(values)
+    return bool(np.count_nonzero(values[2:] == value) <= _RARE * len(values))
 
 
 def stray_start(values: Array) -> str:
