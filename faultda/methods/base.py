@@ -35,6 +35,9 @@ class Method(Learner):
     #: Steps used in place of the config's `preprocess`, unless the method's row names its own.
     preprocess: ClassVar[tuple[str, ...] | None] = None
 
+    #: With `reject`, how far towards its nearest neighbour a class claims windows; see `Reach`.
+    _reach_share: ClassVar[float] = 0.25
+
     reject: Annotated[
         bool, Field(description="true lets it answer unknown for a window unlike every class.")
     ] = False
@@ -77,7 +80,7 @@ class Method(Learner):
         return codes
 
     def _learn_reach(self, pair: DomainPair) -> None:
-        self.reach_ = Reach(self._embed(pair.source, "source"), pair.codes)
+        self.reach_ = Reach(self._embed(pair.source, "source"), pair.codes, self._reach_share)
 
     def _learn(self, pair: DomainPair) -> None:
         raise NotImplementedError

@@ -13,7 +13,7 @@ class Reach:
     of cwru, sqi-mfs or the spur gears, shares from 0.05 to 0.5 gave about the same mean H-score.
     """
 
-    def __init__(self, embedded: Array, codes: Array, share: float = 0.25) -> None:
+    def __init__(self, embedded: Array, codes: Array, share: float) -> None:
         self._centres = class_means(embedded, codes)
         own = self._squared_offsets(embedded, codes)
         gaps = squared_distances(self._centres, self._centres)
