@@ -92,11 +92,6 @@ class CNN(Method):
         seed = int(np.random.default_rng([self.seed, pair.context.seed]).integers(2**63))
         self.network_ = TrainedNetwork(self, source, target, seed)
 
-    def _learn_reach(self, pair: DomainPair) -> None:
-        # A network draws every window towards some class, so its classes must claim less room.
-        # A tenth best told known faults from left-out ones on four tasks among CWRU's loads.
-        self.reach_ = Reach(self._embed(pair.source, "source"), pair.codes, share=0.1)
-
     def _inputs(self, windows: Array) -> Array:
         return spectra(windows) if self.input == "spectrum" else standardised(windows)
 
