@@ -12,7 +12,7 @@ from faultda.core.context import UNKNOWN, Context
 from faultda.features import Bands, Envelope, Orders, Windows
 from faultda.features.power import band_means, fixed_band_means
 from faultda.methods import Auto
-from faultda.methods.auto.whitening import Precision, Whitener
+from faultda.methods.auto.whitening import Mahalanobis, Whitener
 
 ROWS = ["Auto", "Auto features only"]
 
@@ -176,7 +176,7 @@ def test_any_small_problem_gets_probabilities(
     assert np.all((names == odds.argmax(axis=1)) | (reject & (names == UNKNOWN)))
 
 
-@pytest.mark.parametrize("rows", [10, 100])
+@pytest.mark.parametrize("rows", [5, 15, 100])
 def test_both_measures_follow_from_the_shrunk_covariance(rows):
     residuals, blocks = np.random.default_rng(0).normal(size=(rows, 20)), np.zeros(20, int)
     residuals /= np.sqrt(np.mean(residuals**2, axis=0))
@@ -184,7 +184,9 @@ def test_both_measures_follow_from_the_shrunk_covariance(rows):
     root = fractional_matrix_power(0.4 * covariance + 0.6 * identity, -0.5)
     assert_allclose(Whitener(residuals, blocks)(identity), root, atol=1e-9)
     inverse = np.linalg.inv(0.1 * covariance + 0.9 * identity)
-    assert_allclose(Precision(residuals, np.ones(20))(identity), inverse, atol=1e-9)
+    measure = Mahalanobis(residuals, np.ones(20))
+    assert_allclose(measure(identity) @ measure(identity).T, inverse, atol=1e-9)
+    assert_allclose(measure.directions(measure(identity)), inverse, atol=1e-9)
 
 
 def test_band_means_take_fractions_of_bins():

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from faultda.core.numerics import Array, class_means, renumbered
+from faultda.core.numerics import Array
 from faultda.methods.auto.prototypes import trust
 
 #: Resonances are looked for up to this far from where the source has them.
@@ -11,20 +11,19 @@ _STRETCHES = np.exp(np.linspace(-0.12, 0.12, 25))
 _MISFIT_LEFT = 0.5
 
 
-def follow_resonances(bands: Array, codes: Array, target_bands: Array) -> Array:
-    """The source's bands, stretched so that some blend of its classes gives the target's mean."""
+def resonance_stretch(means: Array, wanted: Array) -> float:
+    """The stretch after which some blend of the classes' mean bands gives those `wanted`, or 1."""
     from scipy.optimize import nnls
 
-    means, wanted = class_means(bands, renumbered(codes)), target_bands.mean(axis=0)
+    factors = np.append(_STRETCHES, 1)
+    *misfits, unstretched = (
+        nnls(blend.T, wanted)[1] ** 2
+        for blend in stretched(means, factors[:, None]).transpose(1, 0, 2)
+    )
+    return factors[np.argmin(misfits)] if min(misfits) < _MISFIT_LEFT * unstretched else 1
 
-    def misfit(factor: float) -> float:
-        return nnls(stretched(means, factor).T, wanted)[1] ** 2
 
-    best = min(_STRETCHES, key=misfit)
-    return stretched(bands, best) if misfit(best) < _MISFIT_LEFT * misfit(1) else bands
-
-
-def stretched(bands: Array, factor: float) -> Array:
+def stretched(bands: Array, factor: Array | float) -> Array:
     """Each row with its bands moved along the frequency axis by `factor`."""
     count = bands.shape[1]
     places = np.clip((np.arange(count) + 0.5) / factor - 0.5, 0, count - 1)

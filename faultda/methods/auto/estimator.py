@@ -10,7 +10,7 @@ from faultda.core.numerics import Array, nonzero, one_hot, renumbered
 from faultda.core.pair import DomainPair
 from faultda.features.bands import Bands
 from faultda.features.orders import Orders
-from faultda.methods.auto.alignment import follow_resonances, follow_shots
+from faultda.methods.auto.alignment import follow_shots, resonance_stretch, stretched
 from faultda.methods.auto.classifiers import ByGroups, ByWindows
 from faultda.methods.auto.mixture import Scene
 from faultda.methods.auto.prototypes import Prototypes, group_means
@@ -37,16 +37,21 @@ class Auto(Method):
         return False
 
     def _learn(self, pair: DomainPair) -> None:
-        self.unit_ = float(nonzero(np.abs(pair.source).max()))
+        self.unit_ = float(nonzero(np.maximum(pair.source.max(), -pair.source.min())))
         codes, blocks = pair.codes, renumbered(pair.column_blocks)
         shots = _or_zeros(pair.context.shots, codes).astype(bool)
-        source, target = self._single(pair.source), self._single(pair.target)
+        X = pair.shared("auto's precision", lambda: self._single(pair.X))
+        source, target = X[: pair.n_source].copy(), X[pair.n_source :]
         target = np.vstack([target, source[shots]])
 
+        stretches = {}
         if self.adapt and len(target) and not shots.all():
+            means = group_means(source[~shots], renumbered(codes[~shots]))
             for block in np.unique(blocks[_made_by(Bands, pair)]):
-                part, seen = np.ix_(~shots, blocks == block), target[:, blocks == block]
-                source[part] = follow_resonances(source[part], codes[~shots], seen)
+                own = blocks == block
+                if (factor := resonance_stretch(means[:, own], target.mean(axis=0)[own])) != 1:
+                    stretches[block], part = factor, np.ix_(~shots, own)
+                    source[part] = stretched(source[part], factor)
         if shots.any():
             source = follow_shots(source, codes, shots)
 
@@ -62,7 +67,10 @@ class Auto(Method):
         # A tone's height depends on the resonance that it falls on, and so on the speed. Tones at
         # shaft orders therefore count only where that drops out: in differences within the target.
         tones = _made_by(Orders, pair)
-        self.prototypes_ = Prototypes(source, parts, blocks, tones if tones.all() else ~tones)
+        self.prototypes_ = pair.shared(
+            (Prototypes, stretches, parts),
+            lambda: Prototypes(source, parts, blocks, tones if tones.all() else ~tones),
+        )
         self.classifier_: ByGroups | ByWindows
         if adapts:
             given = np.concatenate([np.full(len(pair.target), UNKNOWN), parts[shots]])
@@ -95,7 +103,7 @@ class Auto(Method):
 
     def _single(self, X: Array) -> Array:
         """In single precision, at a scale whose squares it can hold."""
-        return (X / self.unit_).astype(np.float32)
+        return np.divide(X, self.unit_, out=np.empty(X.shape, np.float32), casting="same_kind")
 
 
 def _or_zeros(values: Array | None, codes: Array) -> Array:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from faultda.core.context import UNKNOWN
-from faultda.core.numerics import Array, nonzero, one_hot
+from faultda.core.numerics import Array, nonzero, one_hot, squared_distances
 from faultda.methods.auto.prototypes import FEW_WINDOWS, group_means, trust
 
 #: A gap this wide is more than shaft phase leaves within one recording.
@@ -12,23 +12,21 @@ _POWER_STEPS = 10
 
 
 class Gaps:
-    """Measures within the windows `X`. `weighted` is `X` times the inverse covariance.
+    """Measures within the windows `X`, which are white within classes.
 
     No cut parts the windows whose class is `given`.
     """
 
-    def __init__(self, X: Array, weighted: Array, given: Array) -> None:
-        self._X, self._weighted, self._labelled = X, weighted, given != UNKNOWN
+    def __init__(self, X: Array, given: Array) -> None:
+        self._X, self._labelled = X, given != UNKNOWN
 
     def between(self, groups: Array, rows: Array | slice = slice(None)) -> Array:
         """For each two groups, their gap in standard deviations along the line between them.
 
         That of a small group is discounted, since a few windows can stand apart by chance.
         """
-        X, weighted, sizes = self._X[rows], self._weighted[rows], np.bincount(groups)
-        centres, directions = group_means(X, groups), group_means(weighted, groups)
-        distances = np.vecdot(X, weighted)[:, None] + np.vecdot(centres, directions)
-        distances -= 2 * X @ directions.T
+        X, sizes = self._X[rows], np.bincount(groups)
+        distances = squared_distances(X, group_means(X, groups))
         # A centre is too near the windows that it was made from, and too far from all others.
         members = one_hot(groups, len(sizes))
         distances *= sizes / np.where(members, np.maximum(sizes - 1, 1), sizes + 1)
@@ -58,10 +56,11 @@ class Gaps:
 
     def _half(self, rows: Array) -> Array:
         """One side of the best cut across the direction in which these windows spread most."""
-        X, weighted = (side[rows] - side[rows].mean(axis=0) for side in (self._X, self._weighted))
-        places = X @ weighted[np.vecdot(X, weighted).argmax()]
+        X = self._X[rows]
+        X -= X.mean(axis=0)
+        places = X @ X[np.vecdot(X, X).argmax()]
         for _ in range(_POWER_STEPS):
-            places = X @ (places / nonzero(np.abs(places).max()) @ weighted)
+            places = X @ (places / nonzero(np.abs(places).max()) @ X)
         ordered, left = np.sort(places), np.arange(1, len(X))
         explained = np.cumsum(ordered)[:-1] ** 2 / (left * (len(X) - left))
         return places > ordered[explained.argmax()]

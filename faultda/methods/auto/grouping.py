@@ -44,9 +44,12 @@ class Grouping:
         self._naming = Naming(prototypes, means, whiten, blocks)
 
         # Every class is given a group at first; those that the target lacks are merged away later.
-        settled = Mixture(scene, Mixture(scene, self._naming.first_guess(centred)).groups)
+        guess = self._naming.first_guess(centred)
+        settled = Mixture(scene, guess)
+        if np.any(settled.groups != guess):
+            settled = Mixture(scene, settled.groups)
         self._groups = renumbered(settled.groups)
-        self._gaps = Gaps(centred, settled.weighted, scene.given)
+        self._gaps = Gaps(settled.white, scene.given)
         # Noise flattens features towards zero, and the differences between classes with them.
         seen, expected = (
             np.mean(whiten(X) ** 2, axis=0) @ block_averager(blocks)
@@ -54,7 +57,7 @@ class Grouping:
         )
         left = np.sqrt(np.minimum(seen / nonzero(expected), 1))[blocks]
         self._faded = (means - means.mean(axis=0)) * left
-        self._directions = settled.precision(self._faded)
+        self._directions = settled.measure.directions(settled.measure(self._faded))
 
     def named_groups(self, expect_unknown: bool) -> tuple[Array, Named]:
         """The group of each window, and their names."""

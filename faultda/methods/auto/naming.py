@@ -16,7 +16,7 @@ from faultda.methods.auto.prototypes import (
     misfit_cost,
     trust,
 )
-from faultda.methods.auto.whitening import Whitener
+from faultda.methods.auto.whitening import Whitener, block_columns
 
 #: The most that a group may pay for a name of its own, where that makes for a perfect match.
 _OWN_NAME = 4.0
@@ -70,7 +70,7 @@ class Naming:
     def first_guess(self, centred: Array) -> Array:
         """For each window, the class that lies in the same direction from the middle."""
         white, votes = self._whiten(centred), np.zeros((len(centred), len(self._means)))
-        for columns in self._average.T > 0:
+        for columns in block_columns(self._blocks):
             cosines = unit_rows(white[:, columns]) @ unit_rows(self._means[:, columns]).T
             # A block in which the target resembles no class has little say.
             votes += cosines * cosines.max(axis=1).mean()

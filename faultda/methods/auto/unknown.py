@@ -7,7 +7,7 @@ from faultda.core.numerics import Array, renumbered
 from faultda.methods.auto.gaps import Gaps
 from faultda.methods.auto.naming import Named
 from faultda.methods.auto.prototypes import BELIEVED, Prototypes, cost_ratios, group_means, trust
-from faultda.methods.auto.whitening import Precision, spread
+from faultda.methods.auto.whitening import Mahalanobis, spread
 
 
 def kinds(source: Array, codes: Array, domains: Array, blocks: Array) -> Array:
@@ -17,8 +17,8 @@ def kinds(source: Array, codes: Array, domains: Array, blocks: Array) -> Array:
     """
     cells = renumbered(codes * (domains.max() + 1) + domains)
     residuals = source - group_means(source, cells)[cells]
-    weighted = Precision(residuals, spread(residuals, blocks))(residuals)
-    return Gaps(residuals, weighted, np.full(len(codes), UNKNOWN)).cut_where_clear(codes)
+    white = Mahalanobis(residuals, spread(residuals, blocks))(residuals)
+    return Gaps(white, np.full(len(codes), UNKNOWN)).cut_where_clear(codes)
 
 
 def believed_names(named: Named, prototypes: Prototypes) -> Array:
