@@ -15,7 +15,6 @@ from faultda.core.numerics import Array, renumbered
 from faultda.core.pair import DomainPair
 from faultda.methods.base import Domain, Method
 from faultda.methods.deep.inputs import spectra, standardised
-from faultda.methods.reach import Reach
 
 AdaptationName = Literal[
     "none", "adabn", "mkmmd", "jmmd", "coral", "dann", "cdan", "dsan", "mcd", "pada", "uan",
@@ -35,6 +34,9 @@ class CNN(Method):
     """
 
     takes: ClassVar[str] = "windows"
+    # A network draws every window towards some class, so its classes must claim less room.
+    # A tenth best told known faults from left-out ones on four tasks among CWRU's loads.
+    _reach_share: ClassVar[float] = 0.1
 
     # The defaults were chosen together for all adaptations, on six tasks among CWRU's loads.
     adaptation: Annotated[AdaptationName, Field(description="How it adapts.")] = "none"
