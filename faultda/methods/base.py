@@ -13,7 +13,7 @@ from faultda.core.learner import Learner
 from faultda.core.names import find_name
 from faultda.core.numerics import Array
 from faultda.core.pair import DomainPair
-from faultda.methods.reach import Reach
+from faultda.methods.reach import Reach, Rejection
 
 Components = Annotated[int, Field(ge=1, description="Dimensions of the embedding (k).")]
 ClassComponents = Annotated[
@@ -52,15 +52,17 @@ class Method(Learner):
             )
         self.check_size(len(pair.X), pair.X[0].size)
         self._learn(pair)
-        if self.reject:
-            self._learn_reach(pair)
+        self.rejection_ = self._rejection(pair) if self.reject else None
 
     def check_size(self, windows: int, features: int) -> None:
         """Refuse a problem that would not fit in memory."""
 
     def predict(self, X: ArrayLike) -> Array:
         """The label of each of (n, d) target windows, or −1 for unknown."""
-        codes = self._codes(self._features(X))
+        evidence = self._evidence(self._features(X))
+        codes = self._classify(evidence)
+        if self.rejection_ is not None:
+            codes = np.where(self.rejection_.covers(evidence, codes), codes, UNKNOWN)
         if UNKNOWN not in codes:
             return self.classes_[codes]
         numbers = self.classes_.dtype.kind in "iuf"
@@ -71,16 +73,12 @@ class Method(Learner):
         side: Any = find_name("domain", domain, get_args(Domain))
         return self._embed(self._features(X), side)
 
-    def _codes(self, X: Array) -> Array:
-        """Positions in `classes_`. A method with its own way to reject overrides this too."""
-        embedded = self._embed(X, "target")
-        codes = self._classify(embedded)
-        if self.reject:
-            return np.where(self.reach_.covers(embedded, codes), codes, UNKNOWN)
-        return codes
+    def _evidence(self, X: Array) -> Any:
+        """What both `_classify` and the rejection decide from."""
+        return self._embed(X, "target")
 
-    def _learn_reach(self, pair: DomainPair) -> None:
-        self.reach_ = Reach(self._embed(pair.source, "source"), pair.codes, self._reach_share)
+    def _rejection(self, pair: DomainPair) -> Rejection:
+        return Reach(self._embed(pair.source, "source"), pair.codes, self._reach_share)
 
     def _learn(self, pair: DomainPair) -> None:
         raise NotImplementedError
@@ -88,5 +86,6 @@ class Method(Learner):
     def _embed(self, X: Array, domain: Domain) -> Array:
         raise NotImplementedError
 
-    def _classify(self, embedded: Array) -> Array:
+    def _classify(self, evidence: Any, /) -> Array:
+        """Positions in `classes_`."""
         raise NotImplementedError

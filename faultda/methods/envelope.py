@@ -3,10 +3,10 @@ from typing import ClassVar
 
 import numpy as np
 
-from faultda.core.context import UNKNOWN
-from faultda.core.numerics import Array, one_hot
+from faultda.core.numerics import Array, class_means, one_hot
 from faultda.core.pair import DomainPair
 from faultda.methods.base import Domain, Method
+from faultda.methods.reach import Rejection
 
 
 @dataclass(kw_only=True, eq=False)
@@ -25,23 +25,30 @@ class EnvelopeAnalysis(Method):
         return False
 
     def _learn(self, pair: DomainPair) -> None:
-        members = pair.codes == np.arange(len(self.classes_))[:, None]
-        members = members / members.sum(axis=1, keepdims=True)
-        shown = members @ one_hot(_parts(pair.source), pair.X.shape[1] + 1)
+        shown = class_means(one_hot(_parts(pair.source), pair.X.shape[1] + 1), pair.codes)
         healthy = np.isin(self.classes_, pair.context.healthy)
-        faulty_first = members @ pair.source - 2 * np.ptp(pair.source) * healthy[:, None]
+        levels = class_means(pair.source, pair.codes)
+        faulty_first = levels - 2 * np.ptp(pair.source) * healthy[:, None]
         self.answers_ = np.append(faulty_first.argmax(axis=0), np.argmax(shown[:, -1] + healthy))
-        if self.reject:
-            self.answers_[np.append(~shown[~healthy, :-1].any(axis=0), True)] = UNKNOWN
 
-    def _learn_reach(self, pair: DomainPair) -> None:
-        """The evidence has its own way to answer unknown."""
+    def _rejection(self, pair: DomainPair) -> Rejection:
+        return _TaughtParts(pair.source[~np.isin(pair.y_source, pair.context.healthy)])
 
-    def _codes(self, X: Array) -> Array:
-        return self.answers_[_parts(X)]
+    def _classify(self, evidence: Array) -> Array:
+        return self.answers_[_parts(evidence)]
 
     def _embed(self, X: Array, domain: Domain) -> Array:
         return X
+
+
+class _TaughtParts:
+    """A window is known if it shows a part that some faulty window of the source shows."""
+
+    def __init__(self, faulty: Array) -> None:
+        self._taught = np.setdiff1d(_parts(faulty), faulty.shape[1])
+
+    def covers(self, evidence: Array, codes: Array) -> Array:
+        return np.isin(_parts(evidence), self._taught)
 
 
 def _parts(X: Array) -> Array:

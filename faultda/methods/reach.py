@@ -1,8 +1,15 @@
-"""The rule by which any method can answer unknown."""
+"""Rules for answering unknown, and the one that serves any method with an embedding."""
+
+from typing import Any, Protocol
 
 import numpy as np
 
 from faultda.core.numerics import Array, class_means, squared_distances
+
+
+class Rejection(Protocol):
+    def covers(self, evidence: Any, codes: Array, /) -> Array:
+        """For each window, whether it may keep the class that it was given."""
 
 
 class Reach:

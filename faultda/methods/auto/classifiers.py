@@ -1,5 +1,7 @@
 """The two ways in which a fitted `auto` names windows, and with `reject` declines to."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from faultda.core.context import UNKNOWN
@@ -13,6 +15,12 @@ from faultda.methods.auto.unknown import believed_names
 _STRAY_SQUARED = 4
 
 
+class Evidence(NamedTuple):
+    windows: Array
+    scores: Array  #: for each window, the cost of each class or the log odds of each group
+    probabilities: Array  #: of each class
+
+
 class ByWindows:
     """Each window by itself, from the source alone."""
 
@@ -23,11 +31,12 @@ class ByWindows:
         #: What a window's own noise costs it, even in the right class.
         self._least_cost = np.median(self._costs(source).min(axis=1)) if reject else 0
 
-    def probabilities(self, X: Array) -> Array:
-        return softmax(-self._costs(X) / TEMPERATURE)
+    def evidence(self, X: Array) -> Evidence:
+        costs = self._costs(X)
+        return Evidence(X, costs, softmax(-costs / TEMPERATURE))
 
-    def is_known(self, X: Array) -> Array:
-        costs = np.maximum(self._costs(X) - self._least_cost, 0)
+    def covers(self, evidence: Evidence, codes: Array) -> Array:
+        costs = np.maximum(evidence.scores - self._least_cost, 0)
         return cost_ratios(costs, costs.argmin(axis=1)) <= BELIEVED
 
     def _costs(self, X: Array) -> Array:
@@ -47,11 +56,12 @@ class ByGroups:
         offsets = prototypes.whiten(named.groups.centres) - prototypes.means[named.names]
         self.shift = offsets[named.names != UNKNOWN].mean(axis=0)
 
-    def probabilities(self, X: Array) -> Array:
-        log_odds = self._mixture.log_odds(X)[:, : self._classes]
-        return softmax(log_odds.astype(np.float64)) @ self._doubts
+    def evidence(self, X: Array) -> Evidence:
+        log_odds = self._mixture.log_odds(X)
+        in_group = softmax(log_odds[:, : self._classes].astype(np.float64))
+        return Evidence(X, log_odds, in_group @ self._doubts)
 
-    def is_known(self, X: Array) -> Array:
-        groups = self._mixture.log_odds(X).argmax(axis=1)
+    def covers(self, evidence: Evidence, codes: Array) -> Array:
+        X, groups = evidence.windows, evidence.scores.argmax(axis=1)
         near = self._mixture.squared_distances(X, groups) <= _STRAY_SQUARED * self._mixture.usual
         return near & (groups < self._classes)

@@ -11,11 +11,12 @@ from faultda.core.pair import DomainPair
 from faultda.features.bands import Bands
 from faultda.features.orders import Orders
 from faultda.methods.auto.alignment import follow_shots, resonance_stretch, stretched
-from faultda.methods.auto.classifiers import ByGroups, ByWindows
+from faultda.methods.auto.classifiers import ByGroups, ByWindows, Evidence
 from faultda.methods.auto.mixture import Scene
 from faultda.methods.auto.prototypes import Prototypes, group_means
 from faultda.methods.auto.unknown import kinds
 from faultda.methods.base import Domain, Method
+from faultda.methods.reach import Rejection
 
 
 @dataclass(kw_only=True, eq=False)
@@ -81,18 +82,18 @@ class Auto(Method):
         else:
             self.classifier_ = ByWindows(source, self.prototypes_, self.reject)
 
-    def _learn_reach(self, pair: DomainPair) -> None:
-        """The classifiers have their own rules for what is unknown."""
+    def _rejection(self, pair: DomainPair) -> Rejection:
+        return self.classifier_
 
     def predict_proba(self, X: ArrayLike) -> Array:
         """Shape (n, classes), in the order of `classes_`, supposing that no window is unknown."""
-        return self.classifier_.probabilities(self._single(self._features(X))) @ self.owners_
+        return self._evidence(self._features(X)).probabilities @ self.owners_
 
-    def _codes(self, X: Array) -> Array:
-        codes = self.predict_proba(X).argmax(axis=1)
-        if self.reject:
-            return np.where(self.classifier_.is_known(self._single(X)), codes, UNKNOWN)
-        return codes
+    def _evidence(self, X: Array) -> Evidence:
+        return self.classifier_.evidence(self._single(X))
+
+    def _classify(self, evidence: Evidence) -> Array:
+        return np.argmax(evidence.probabilities @ self.owners_, axis=1)
 
     def _embed(self, X: Array, domain: Domain) -> Array:
         """Along the differences between classes, with the target's common shift taken off."""
