@@ -47,9 +47,9 @@ class Adapter(Method):
             self.scales_["target"] = self._scale_of(self.embed_(pair.target))
         self.classifier_ = self._fit_classifier(self._scale(source, "source"), pair.codes)
 
-    def _embedding_key(self) -> object:
-        """Rows that differ only in what follows the embedding share one."""
-        settings = self.get_params() | {"classifier": None, "scaling": None, "reject": None}
+    def _embedding_key(self, *ignored: str) -> object:
+        """Rows that differ only in what follows the embedding, or in `ignored`, share one."""
+        settings = self.get_params() | dict.fromkeys(("classifier", "scaling", "reject", *ignored))
         return type(self), settings
 
     def _fit_classifier(self, embedded: Array, codes: Array) -> Any:

@@ -35,24 +35,24 @@ def top_eigenvectors(symmetric: Array, count: int, *, steep: bool = True) -> tup
         )
     else:
         wanted = (max(size - count, 0), size - 1)
+        # LAPACK reduces an upper triangle a quarter faster than a lower one.
         values, vectors = eigh(
-            symmetric, subset_by_index=wanted, overwrite_a=True, check_finite=False
+            symmetric.T, lower=False, subset_by_index=wanted, overwrite_a=True, check_finite=False
         )
     kept = np.flatnonzero(values > 4 * eps * values[-1])[::-1]
     return values[kept], vectors[:, kept]
 
 
-def lifted_cholesky(gram: Array) -> tuple[Array, Array]:
-    """The lower factor, and what was added to the diagonal to let a singular matrix through.
+def lower_root(symmetric: Array) -> Array:
+    """Cholesky's L, after a lift to the diagonal that lets a singular matrix through.
 
     The lift is relative, so it suits features of any scale. Overwrites the lower triangle.
     """
-    diagonal = gram.diagonal()
+    diagonal = symmetric.diagonal()
     # Single precision can afford little, and where that fails double precision takes over.
-    share = 64 * len(gram) * np.finfo(float).eps + 32 * np.finfo(gram.dtype).eps
-    lift = share * diagonal + 1e-30 * diagonal.max()
-    gram.flat[:: len(gram) + 1] += lift
-    return cholesky(gram, lower=True, overwrite_a=True, check_finite=False), lift
+    share = 64 * len(diagonal) * np.finfo(float).eps + 16 * np.finfo(diagonal.dtype).eps
+    symmetric.flat[:: len(diagonal) + 1] += share * diagonal + 1e-30 * diagonal.max()
+    return cholesky(symmetric, lower=True, overwrite_a=True, check_finite=False)
 
 
 def congruent(symmetric: Array, root: Array) -> Array:
@@ -60,28 +60,10 @@ def congruent(symmetric: Array, root: Array) -> Array:
     return get_lapack_funcs("sygst", (root,))(symmetric.T, root, itype=2, lower=True)[0]
 
 
-def leading_directions(
-    top: Array, v: Array, penalty: Array | None, ridge: float, count: int
-) -> tuple[Array, Array]:
-    """Leading pairs of top·u = η B u, with B = vvᵀ + penalty + λI and uᵀBu = 1.
-
-    Reads, and overwrites, the lower triangles of `top` and `penalty`.
-    """
-    product, add_square, add_pair = get_blas_funcs(("symv", "syr", "syr2"), (top,))
-    if penalty is None:
-        # B = λI + vvᵀ has the inverse square root (I − s·vvᵀ)/√λ: a rank-two update of `top`.
-        stretch = (1 + float(v @ v) / ridge) ** 0.5
-        s = 1 / (ridge * stretch * (1 + stretch))
-        pulled = product(1.0, top, v, lower=True)
-        pulled -= s * float(v @ pulled) / 2 * v
-        values, vectors = top_eigenvectors(
-            add_pair(-s, v, pulled, a=top, lower=True, overwrite_a=True), count
-        )
-        return values / ridge, (vectors - np.outer(s * v, v @ vectors)) / ridge**0.5
-    bottom = add_square(1.0, v, a=penalty, lower=True, overwrite_a=True)
-    least_ridge = len(v) * np.finfo(float).eps * bottom.diagonal().max()
-    bottom.flat[:: len(v) + 1] += max(ridge, least_ridge)
-    whitener = cholesky(bottom, lower=True, overwrite_a=True, check_finite=False)
+def leading_directions(top: Array, bottom: Array, ridge: float, count: int) -> Array:
+    """Leading vectors of top·u = η B u, with B = bottom + λI and uᵀBu = 1. Overwrites both."""
+    bottom.flat[:: len(top) + 1] += ridge
+    whitener = lower_root(bottom)
     top = get_lapack_funcs("sygst", (top,))(top, whitener, itype=1, lower=True, overwrite_a=True)[0]
-    values, vectors = top_eigenvectors(top, count, steep=False)
-    return values, solve_triangular(whitener, vectors, lower=True, trans="T", check_finite=False)
+    vectors = top_eigenvectors(top, count, steep=False)[1]
+    return solve_triangular(whitener, vectors, lower=True, trans="T", check_finite=False)

@@ -18,6 +18,8 @@ Kernel = Annotated[Literal["linear", "rbf"], Field(description="The kernel betwe
 
 # The factor, its scatter matrices and the eigensolver's workspace, at their peak.
 _SQUARE_MATRICES = 12
+#: Below this rank a solve takes milliseconds in either precision.
+_LEAST_RANK_FOR_SINGLE = 128
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,16 @@ class KernelFactor:
         return self.Y[self.n_source :]
 
     @cached_property
+    def mean_square(self) -> float:
+        """The mean of the kernel's diagonal."""
+        return float(np.vdot(self.Y, self.Y)) / len(self.Y)
+
+    @property
+    def suits_single(self) -> bool:
+        """Whether single precision would save time, and hold the features' fourth powers."""
+        return self.Y.shape[1] >= _LEAST_RANK_FOR_SINGLE and 1e-3 < self.mean_square < 1e3
+
+    @cached_property
     def single(self) -> "KernelFactor":
         """Y alone, in single precision."""
         return KernelFactor(self.Y.astype(np.float32), self.n_source)
@@ -67,26 +79,34 @@ class KernelFactor:
         return source, target
 
     @cached_property
-    def grams(self) -> tuple[Array, Array]:
-        """YᵀY of the source rows and of the target rows."""
-        return self.source.T @ self.source, self.target.T @ self.target
+    def scatters(self) -> tuple[Array, Array]:
+        """Of the source about its mean, and of the target about its own."""
+        source, target = (
+            (centred := rows - mean).T @ centred
+            for rows, mean in zip((self.source, self.target), self.means, strict=True)
+        )
+        return source, target
 
     @cached_property
     def total_scatter(self) -> Array:
-        total = len(self.source) * self.means[0] + len(self.target) * self.means[1]
-        scatter = np.outer(total, total / -len(self.Y))
-        scatter += self.grams[0]
-        scatter += self.grams[1]
+        scatter = np.outer(self.mean_gap, self.mean_gap)
+        scatter += self.scatters[0]
+        scatter += self.scatters[1]
         return scatter
 
     @cached_property
-    def mean_square(self) -> float:
-        """The mean of the kernel's diagonal."""
-        return float(np.vdot(self.Y, self.Y)) / len(self.Y)
+    def grams(self) -> tuple[Array, Array]:
+        """YᵀY of the source rows and of the target rows."""
+        sizes = len(self.source), len(self.target)
+        source, target = (
+            np.outer(size * mean, mean) + scatter
+            for size, mean, scatter in zip(sizes, self.means, self.scatters, strict=True)
+        )
+        return source, target
 
     @cached_property
     def scatter_rank(self) -> int:
-        # Centring by subtraction leaves rounding errors of the size of the uncentred values.
+        # What varies far less than the values' own size is their rounding.
         uncentred = (self.grams[0].diagonal() + self.grams[1].diagonal()).max()
         noise = 8 * max(self.Y.shape) * np.finfo(float).eps * uncentred
         if self.total_scatter.diagonal().max() <= noise:

@@ -12,6 +12,7 @@ from faultda.methods.base import Components, Ridge
 from faultda.methods.classifiers import fit_softmax
 from faultda.methods.eigen import with_fixed_signs
 from faultda.methods.kernels import KernelFactor, Kernelised, shared_factor
+from faultda.methods.reductions import Reduction
 from faultda.methods.solver import Problem, solve
 
 
@@ -27,11 +28,18 @@ class Matching(Kernelised, Adapter):
     components: Components = 10
     ridge: Ridge = 1.0
 
-    def _problem(self, pair: DomainPair) -> Problem:
-        return Problem(self.components, self.ridge, self.directions == "unit")
+    def _problem(self) -> Problem:
+        return Problem(self.components, self.directions == "unit")
+
+    def _reduction(self, pair: DomainPair, factor: KernelFactor) -> Reduction:
+        return Reduction(factor, self.ridge)
 
     def _solve(self, factor: KernelFactor, pair: DomainPair) -> Array:
-        return solve(factor, self._problem(pair))
+        def reduce(factor: KernelFactor) -> Reduction:
+            key = "reduction", factor, self._embedding_key("components", "rounds", "directions")
+            return pair.shared_unlabelled(key, lambda: self._reduction(pair, factor))
+
+        return solve(factor, self._problem(), reduce)
 
     def _adapt(self, pair: DomainPair) -> Embed:
         factor = shared_factor(pair, self.kernel)

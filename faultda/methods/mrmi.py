@@ -1,5 +1,4 @@
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Annotated, Literal
 
 import numpy as np
@@ -13,6 +12,7 @@ from faultda.methods.graph import manifold_scatter
 from faultda.methods.kernels import KernelFactor, require_square_matrices
 from faultda.methods.matching import Matching
 from faultda.methods.mrmi_printed import solve_as_printed
+from faultda.methods.reductions import PenalisedReduction, Reduction
 from faultda.methods.solver import Problem
 
 
@@ -40,13 +40,19 @@ class MRMI(Matching):
             work = f"the printed equation on {windows:,} windows"
             require_square_matrices(windows, work, "Use discrepancy: bounded, or fewer windows.")
 
-    def _problem(self, pair: DomainPair) -> Problem:
-        problem, penalty = super()._problem(pair), partial(self._penalty, pair)
-        return replace(problem, rounds=self.rounds, unit_reweighting=problem.unit, penalty=penalty)
+    def _problem(self) -> Problem:
+        problem = super()._problem()
+        return replace(problem, rounds=self.rounds, unit_reweighting=problem.unit)
+
+    def _reduction(self, pair: DomainPair, factor: KernelFactor) -> Reduction:
+        if (penalty := self._penalty(pair, factor)) is None:
+            return super()._reduction(pair, factor)
+        return PenalisedReduction(factor, self.ridge, penalty)
 
     def _solve(self, factor: KernelFactor, pair: DomainPair) -> Array:
         if self.discrepancy == "printed":
-            return solve_as_printed(pair, self.kernel, self._problem(pair))
+            penalty = self._penalty(pair, factor)
+            return solve_as_printed(pair, self.kernel, self._problem(), self.ridge, penalty)
         return super()._solve(factor, pair)
 
     def _penalty(self, pair: DomainPair, factor: KernelFactor) -> Array | None:
@@ -61,11 +67,7 @@ class MRMI(Matching):
 
 def variance_gap(factor: KernelFactor) -> Array:
     """|Δ| for Δ = Cov(Yₛ) − Cov(Yₜ): wᵀ|Δ|w bounds the difference of the variances along w."""
-    sizes = len(factor.source), len(factor.target)
-    source, target = (
-        gram / size - np.outer(mean, mean)
-        for gram, mean, size in zip(factor.grams, factor.means, sizes, strict=True)
-    )
-    values, vectors = eigh((source - target).T, driver="evd", overwrite_a=True, check_finite=False)
+    gap = factor.scatters[0] / len(factor.source) - factor.scatters[1] / len(factor.target)
+    values, vectors = eigh(gap.T, lower=False, driver="evd", check_finite=False)
     vectors *= np.sqrt(np.abs(values))
     return vectors @ vectors.T

@@ -10,7 +10,9 @@ from faultda.methods.kernels import factor_kernel, shared_factor
 from faultda.methods.solver import Problem
 
 
-def solve_as_printed(pair: DomainPair, kernel: str, problem: Problem) -> Array:
+def solve_as_printed(
+    pair: DomainPair, kernel: str, problem: Problem, ridge: float, penalty: Array | None
+) -> Array:
     """Solves (K₁MK₁ − KMK ∘ KM₁K + γKLK + λG) A = KHK A Φ, with `*` read elementwise.
 
     The left side is indefinite and leaves the range of K, so this needs an n × n solve.
@@ -22,16 +24,14 @@ def solve_as_printed(pair: DomainPair, kernel: str, problem: Problem) -> Array:
     second_moments = squares @ (squares.T @ e)
     squared_means = (Y @ (Y.T @ e)) * (Y @ (Y.T @ np.abs(e)))
     left = np.outer(second_moments, second_moments) - np.outer(squared_means, squared_means)
-    if (penalty := problem.penalty(factor)) is not None:
+    if penalty is not None:
         left += Y @ penalty @ Y.T
 
     scatter, axes = top_eigenvectors(factor.total_scatter.copy(), factor.scatter_rank)
     right_root = Y @ (axes * np.sqrt(scatter))
     G = np.ones(len(Y))
     for _ in range(problem.rounds):
-        solved = solve(
-            left + np.diag(problem.ridge * G), right_root, assume_a="gen", check_finite=False
-        )
+        solved = solve(left + np.diag(ridge * G), right_root, assume_a="gen", check_finite=False)
         inverse_values, vectors = np.linalg.eigh(right_root.T @ solved)
         real = np.flatnonzero(np.abs(inverse_values) > 1e-12 * np.abs(inverse_values).max())
         smallest = real[np.argsort(1 / inverse_values[real])[: problem.components]]

@@ -1,6 +1,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
+import numpy as np
 from pydantic import Field
 
 from faultda.core.numerics import Array
@@ -36,10 +37,9 @@ class TCAPLMS(Kernelised, Adapter):
             return within, between + rival_neighbour_scatter(factor.source, pair.codes)
 
         within, between = pair.shared(("tcaplms", self.kernel), scatters)
-        _, directions = leading_directions(
+        directions = leading_directions(
             (1 - self.locality) * factor.total_scatter + self.locality * between,
-            factor.mean_gap,
-            self.locality * within,
+            np.outer(factor.mean_gap, factor.mean_gap) + self.locality * within,
             self.ridge,
             min(self.components or len(pair.classes) - 1, factor.scatter_rank),
         )

@@ -1,6 +1,5 @@
 from dataclasses import dataclass, replace
 
-from faultda.core.pair import DomainPair
 from faultda.methods.base import Rounds
 from faultda.methods.matching import Matching
 from faultda.methods.solver import Problem
@@ -12,5 +11,5 @@ class TJM(Matching):
 
     rounds: Rounds = 5
 
-    def _problem(self, pair: DomainPair) -> Problem:
-        return replace(super()._problem(pair), rounds=self.rounds)
+    def _problem(self) -> Problem:
+        return replace(super()._problem(), rounds=self.rounds)

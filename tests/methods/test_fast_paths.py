@@ -13,8 +13,9 @@ from faultda.core.numerics import unit_rows
 from faultda.core.pair import DomainPair
 from faultda.methods import ARTL, DAFD, GFK, MRMI, TCA, TCAPLMS, TJM
 from faultda.methods.eigen import top_eigenvectors
-from faultda.methods.kernels import factor_kernel
+from faultda.methods.kernels import KernelFactor, factor_kernel
 from faultda.methods.neighbours import nearest, nearest_by_cosine
+from faultda.methods.reductions import Reduction
 from faultda.methods.solver import Problem, solve
 
 
@@ -29,7 +30,8 @@ def spectra(windows=400, features=260, rank=None, seed=0):
 
 
 def precision(X):
-    return solve(factor_kernel(X, len(X) // 2, "linear"), Problem(10, 1.0, True, 3)).dtype
+    factor = factor_kernel(X, len(X) // 2, "linear")
+    return solve(factor, Problem(10, True, 3), lambda factor: Reduction(factor, 1.0)).dtype
 
 
 @settings(max_examples=6)
@@ -51,8 +53,16 @@ HARD_FOR_SINGLE = {
 
 
 @pytest.mark.parametrize("case", HARD_FOR_SINGLE)
-def test_double_precision_takes_over_where_single_would_blur(case):
-    assert precision(HARD_FOR_SINGLE[case]()) == np.float64
+@pytest.mark.parametrize(
+    "method", [TJM(components=8), MRMI(components=8), GFK(components=8), ARTL()], ids=repr
+)
+@pytest.mark.filterwarnings("ignore:components = ")
+def test_awkward_features_are_embedded_as_double_precision_embeds_them(method, case, monkeypatch):
+    X = HARD_FOR_SINGLE[case]()
+    found = method.fit(X[:200], np.arange(200) % 4, X[200:]).transform(X)
+    monkeypatch.setattr(KernelFactor, "suits_single", False)
+    expected = method.fit(X[:200], np.arange(200) % 4, X[200:]).transform(X)
+    assert np.linalg.norm(found @ found.T - expected @ expected.T) < 1e-3 * np.sum(expected**2)
 
 
 @pytest.mark.filterwarnings("ignore:components = ")
