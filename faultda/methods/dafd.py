@@ -4,6 +4,7 @@ from typing import Annotated
 
 import numpy as np
 from pydantic import Field
+from scipy.linalg import get_blas_funcs
 
 from faultda.core.numerics import Array
 from faultda.core.pair import DomainPair
@@ -65,5 +66,6 @@ def dafd_gradients(
     # The encoder's and the decoder's shares of the tied weights, in one product.
     weight_gradient = np.vstack([batch, errors]).T @ np.vstack([hidden_errors, hidden])
     squared_norm = float(np.vdot(weights, weights))
-    weight_gradient -= (2 * growth / sigma * math.exp(-squared_norm / sigma)) * weights
+    pull = 2 * growth / sigma * math.exp(-squared_norm / sigma)
+    get_blas_funcs("axpy", (weights,))(weights.ravel(), weight_gradient.ravel(), a=-pull)
     return [weight_gradient, hidden_errors.sum(axis=0), errors.sum(axis=0)]

@@ -1,12 +1,13 @@
 """What DAFD and DANN share: a hidden layer, minibatches and Adam, in float32 on NumPy."""
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
 from pydantic import Field
+from scipy.linalg import get_blas_funcs
 
 from faultda.core.numerics import Array, row_blocks
 from faultda.core.pair import DomainPair
@@ -17,6 +18,7 @@ Steps = Annotated[int, Field(ge=1, description="Minibatch updates; training neve
 LearningRate = Annotated[float, Field(gt=0, description="Adam's step size.")]
 
 _INPUT_LENGTH = 5.0  # of a typical centred window
+_ADAM_SPAN = 128  # steps after which the growing weights of its sums start again at 1
 
 #: Takes a batch (source rows, then as many target rows), its source codes and the share of
 #: training done; gives one gradient for each parameter.
@@ -54,33 +56,41 @@ def initial_weights(rng: np.random.Generator, inputs: int, outputs: int) -> Arra
 
 
 class Adam:
-    """Updates in place and in blocks that stay in the processor's cache."""
+    """Updates in place, in blocks that stay in the processor's cache, and in few passes.
+
+    Its moments are plain sums in which each gradient weighs more than the last, so no pass is
+    spent on letting them decay.
+    """
 
     def __init__(self, parameters: list[Array], learning_rate: float) -> None:
-        self._states = [(p.ravel(), *np.zeros((2, p.size), p.dtype)) for p in parameters]
+        self._moments = [np.zeros((2, p.size), p.dtype) for p in parameters]
+        self._blocks = [
+            [(rows, p.ravel()[rows], *moments[:, rows]) for rows in row_blocks(p.size, 1, 2**15)]
+            for p, moments in zip(parameters, self._moments, strict=True)
+        ]
+        self._add = get_blas_funcs("axpy", parameters)
         self._learning_rate = learning_rate
         self._updates = 0
 
     def update(self, gradients: list[Array]) -> None:
         """Take one step. The gradients are used up as scratch space."""
+        age = self._updates % _ADAM_SPAN
+        if self._updates and not age:
+            for moments in self._moments:
+                moments *= (np.array([[0.9], [0.999]]) ** _ADAM_SPAN).astype(moments.dtype)
         self._updates += 1
-        # The moments are kept as plain decayed sums; their (1 − β) factors are folded in here.
-        first = 0.1 / (1 - 0.9**self._updates)
-        second = (0.001 / (1 - 0.999**self._updates)) ** 0.5
-        for state, gradient in zip(self._states, gradients, strict=True):
-            for block in row_blocks(gradient.size, 1, values=2**15):
-                parameter, mean, square = (array[block] for array in state)
-                scratch = gradient.ravel()[block]
-                mean *= 0.9
-                mean += scratch
-                scratch *= scratch
-                square *= 0.999
-                square += scratch
+        add, of_mean, of_square = self._add, 0.9**-age, 0.999**-age
+        first = 0.1 / (1 - 0.9**self._updates) / of_mean
+        second = (0.001 / (1 - 0.999**self._updates) / of_square) ** 0.5
+        stride, floor = -self._learning_rate * first / second, 1e-8 / second
+        for blocks, gradient in zip(self._blocks, gradients, strict=True):
+            for rows, parameter, mean, square in blocks:
+                scratch = gradient.ravel()[rows]
+                add(scratch, mean, a=of_mean)
+                add(np.square(scratch, out=scratch), square, a=of_square)
                 np.sqrt(square, out=scratch)
-                scratch += 1e-8 / second
-                np.divide(mean, scratch, out=scratch)
-                scratch *= self._learning_rate * first / second
-                parameter -= scratch
+                scratch += floor
+                add(np.divide(mean, scratch, out=scratch), parameter, a=stride)
 
 
 @dataclass(kw_only=True, eq=False)
@@ -113,8 +123,13 @@ class Network(Configurable):
     ) -> None:
         inputs, codes = layer.inputs(pair.X), pair.codes
         optimiser = Adam(parameters, self.learning_rate)
-        for step in range(self.steps):
-            source = rng.integers(pair.n_source, size=self.batch)
-            target = rng.integers(pair.n_source, len(inputs), size=self.batch)
-            batch = inputs[np.concatenate([source, target])]
-            optimiser.update(gradients(batch, codes[source], step / self.steps))
+        ends = np.array([0, pair.n_source, len(inputs)])
+        for step, rows in enumerate(_batches(rng, ends, self.steps, self.batch)):
+            optimiser.update(gradients(inputs[rows], codes[rows[: self.batch]], step / self.steps))
+
+
+def _batches(rng: np.random.Generator, ends: Array, count: int, size: int) -> Iterator[Array]:
+    """Each has `size` random rows from between each two of `ends`."""
+    low, high = np.repeat(ends[:-1], size), np.repeat(ends[1:], size)
+    for block in row_blocks(count, len(low), values=2**16):
+        yield from rng.integers(low, high, (block.stop - block.start, len(low)))

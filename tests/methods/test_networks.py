@@ -57,8 +57,8 @@ def test_adam_follows_the_published_update():
     [parameter] = random_arrays((300, 200))
     expected, mean, square = parameter.copy(), 0, 0
     optimiser = Adam([parameter], 0.01)
-    for step in range(1, 6):
-        gradient = np.sin(step * expected)
+    for step in range(1, 300):
+        gradient = expected + np.sin(step)
         mean, square = 0.9 * mean + 0.1 * gradient, 0.999 * square + 0.001 * gradient**2
         expected -= 0.01 * mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.999**step)) + 1e-8)
         optimiser.update([gradient])
