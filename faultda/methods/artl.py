@@ -9,7 +9,10 @@ from faultda.core.numerics import Array, one_hot
 from faultda.core.pair import DomainPair
 from faultda.methods.base import Domain, Manifold, Method, Neighbours, Ridge, Rounds
 from faultda.methods.graph import manifold_scatter
-from faultda.methods.kernels import Kernelised, shared_factor
+from faultda.methods.kernels import KernelFactor, Kernelised, shared_factor
+
+#: Up to this bound on the system's condition number, single precision keeps three digits.
+_MOST_CONDITION_FOR_SINGLE = 2e5
 
 
 @dataclass(kw_only=True, eq=False)
@@ -29,20 +32,28 @@ class ARTL(Kernelised, Method):
 
     def _learn(self, pair: DomainPair) -> None:
         factor = shared_factor(pair, self.kernel)
-        labels = one_hot(pair.codes, len(self.classes_))
+        largest = len(factor.Y) * factor.mean_square * (1 + self.manifold)
+        in_single = factor.suits_single and largest < _MOST_CONDITION_FOR_SINGLE * self.ridge
+        self.scores_ = factor.projection(self._solve(pair, factor.single if in_single else factor))
+
+    def _solve(self, pair: DomainPair, factor: KernelFactor) -> Array:
+        labels, dtype = one_hot(pair.codes, len(self.classes_)), factor.Y.dtype
         fixed = factor.grams[0] + self.manifold * manifold_scatter(pair, factor, self.neighbours)
         fixed.flat[:: len(fixed) + 1] += max(self.ridge, 1e-12 * fixed.diagonal().max())
-        inverse = cho_factor(fixed, overwrite_a=True, check_finite=False)
-        unmatched = cho_solve(inverse, factor.source.T @ labels, check_finite=False)
+        inverse = cho_factor(fixed.T, lower=True, overwrite_a=True, check_finite=False)
+        unmatched = cho_solve(inverse, factor.source.T @ labels.astype(dtype), check_finite=False)
         guesses = np.zeros((len(pair.target), len(self.classes_)))
         for _ in range(self.rounds):
             # M has one rank for each class and one more, so Woodbury's identity spares a solve.
-            gaps = np.sqrt(self.matching) * (factor.Y.T @ _mmd_root(labels, guesses))
+            gaps = factor.Y.T @ (self.matching**0.5 * _mmd_root(labels, guesses)).astype(dtype)
             solved = cho_solve(inverse, gaps, check_finite=False)
-            core = np.eye(gaps.shape[1]) + gaps.T @ solved
+            core = np.eye(gaps.shape[1], dtype=dtype) + gaps.T @ solved
             weights = unmatched - solved @ np.linalg.solve(core, gaps.T @ unmatched)
+            before = guesses
             guesses = one_hot((factor.target @ weights).argmax(axis=1), len(self.classes_))
-        self.scores_ = factor.projection(weights)
+            if np.array_equal(guesses, before):
+                break
+        return weights
 
     def _embed(self, X: Array, domain: Domain) -> Array:
         return self.scores_(X)

@@ -7,7 +7,10 @@ from faultda.core.pair import DomainPair
 from faultda.methods.adapter import Adapter, Embed
 from faultda.methods.base import Components
 from faultda.methods.eigen import top_eigenvectors
-from faultda.methods.kernels import shared_factor
+from faultda.methods.kernels import KernelFactor, shared_factor
+
+#: Of the windows' sum of squares, that an axis must hold for single precision to resolve it.
+_LEAST_SHARE_FOR_SINGLE = 1e-5
 
 
 @dataclass(kw_only=True, eq=False)
@@ -25,26 +28,33 @@ class GFK(Adapter):
 
     def _adapt(self, pair: DomainPair) -> Embed:
         factor = shared_factor(pair, "linear")
-        source, target = (
-            _principal_axes(rows, min(self.components, factor.scatter_rank))
-            for rows in (factor.source, factor.target)
-        )
+        source, target = (self._subspace(factor, side) for side in (0, 1))
         count = min(source.shape[1], target.shape[1])
         if count == 0:
             # A domain with no variance has no subspace, so the flow stays on the other's.
-            source = target = _principal_axes(factor.Y, self.components)
+            source = target = top_eigenvectors(factor.total_scatter.copy(), self.components)[1]
             count = source.shape[1]
         return factor.projection(flow_root(source[:, :count], target[:, :count]))
 
+    def _subspace(self, factor: KernelFactor, side: int) -> Array:
+        """In single precision if every axis stands well clear of its rounding."""
+        if factor.suits_single:
+            least = _LEAST_SHARE_FOR_SINGLE * len(factor.Y) * factor.mean_square
+            values, axes = _principal_axes(factor.single, side, self.components)
+            if np.sum(values > least) == self.components:
+                return axes.astype(float)
+        values, axes = _principal_axes(factor, side, min(self.components, factor.scatter_rank))
+        return axes[:, values > 1e-12 * values.max(initial=0)]
 
-def _principal_axes(rows: Array, count: int) -> Array:
-    centred = rows - rows.mean(axis=0)
-    few_rows = len(rows) < rows.shape[1]
-    values, vectors = top_eigenvectors(
-        centred @ centred.T if few_rows else centred.T @ centred, count
-    )
-    axes = centred.T @ vectors / np.sqrt(values) if few_rows else vectors
-    return axes[:, values > 1e-12 * values.max(initial=0)]
+
+def _principal_axes(factor: KernelFactor, side: int, count: int) -> tuple[Array, Array]:
+    """Of the source (0) or the target (1), after the scatter along each."""
+    rows = (factor.source, factor.target)[side]
+    if len(rows) >= rows.shape[1]:
+        return top_eigenvectors(factor.scatters[side].copy().T, count)
+    centred = rows - factor.means[side]
+    values, vectors = top_eigenvectors(centred @ centred.T, count)
+    return values, centred.T @ vectors / np.sqrt(values)
 
 
 def flow_root(source: Array, target: Array) -> Array:

@@ -59,10 +59,12 @@ class KernelFactor:
         """The mean of the kernel's diagonal."""
         return float(np.vdot(self.Y, self.Y)) / len(self.Y)
 
-    @property
+    @cached_property
     def suits_single(self) -> bool:
-        """Whether single precision would save time, and hold the features' fourth powers."""
-        return self.Y.shape[1] >= _LEAST_RANK_FOR_SINGLE and 1e-3 < self.mean_square < 1e3
+        """Whether single precision would save time, and hold both fourth powers and differences."""
+        if self.Y.shape[1] < _LEAST_RANK_FOR_SINGLE or not 1e-3 < self.mean_square < 1e3:
+            return False
+        return bool(np.sum(self.single.means[0] ** 2) < 0.999 * self.mean_square)
 
     @cached_property
     def single(self) -> "KernelFactor":
@@ -121,6 +123,7 @@ class KernelFactor:
 
     def projection(self, directions: Array) -> Projection:
         """The map that takes any window to y·W, for directions W of shape (r, k)."""
+        directions = directions.astype(float)
         if self.anchors is None:
             return Projection(directions)
         windows, rows = self.anchors

@@ -43,7 +43,7 @@ class Matching(Kernelised, Adapter):
 
     def _adapt(self, pair: DomainPair) -> Embed:
         factor = shared_factor(pair, self.kernel)
-        return factor.projection(with_fixed_signs(self._solve(factor, pair).astype(float)))
+        return factor.projection(with_fixed_signs(self._solve(factor, pair)))
 
     def _fit_classifier(self, embedded: Array, codes: Array) -> Any:
         if self.classifier != "softmax":

@@ -48,20 +48,19 @@ HARD_FOR_SINGLE = {
     "huge": lambda: 1e9 * spectra()[0],
     "tiny": lambda: 1e-9 * spectra()[0],
     "far from the origin": lambda: 0.1 + spectra()[0] / 100,
+    "well behaved": lambda: spectra()[0],
     "of low rank": lambda: spectra(rank=6)[0],
 }
 
 
 @pytest.mark.parametrize("case", HARD_FOR_SINGLE)
-@pytest.mark.parametrize(
-    "method", [TJM(components=8), MRMI(components=8), GFK(components=8), ARTL()], ids=repr
-)
+@pytest.mark.parametrize("method", [TJM, MRMI, GFK, ARTL])
 @pytest.mark.filterwarnings("ignore:components = ")
 def test_awkward_features_are_embedded_as_double_precision_embeds_them(method, case, monkeypatch):
     X = HARD_FOR_SINGLE[case]()
-    found = method.fit(X[:200], np.arange(200) % 4, X[200:]).transform(X)
+    found = method().fit(X[:200], np.arange(200) % 4, X[200:]).transform(X)
     monkeypatch.setattr(KernelFactor, "suits_single", False)
-    expected = method.fit(X[:200], np.arange(200) % 4, X[200:]).transform(X)
+    expected = method().fit(X[:200], np.arange(200) % 4, X[200:]).transform(X)
     assert np.linalg.norm(found @ found.T - expected @ expected.T) < 1e-3 * np.sum(expected**2)
 
 
