@@ -21,7 +21,7 @@ def _one_thread() -> Any:
     from threadpoolctl import threadpool_limits
 
     # Loaded first so that the limit reaches its libraries, and no trial's time includes it.
-    importlib.import_module("sklearn.linear_model")
+    importlib.import_module("faultda.methods")
     return threadpool_limits(1)
 
 

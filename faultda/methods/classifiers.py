@@ -1,24 +1,49 @@
 """The classifiers that follow an embedding. Each takes (n, k) features and class codes."""
 
+import warnings
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
-from faultda.core.numerics import Array
+import numpy as np
+from scipy.optimize import minimize
+
+from faultda.core.numerics import Array, one_hot
 
 WEIGHT_DECAY = 1e-4
 
 
-def fit_softmax(X: Array, codes: Array, tolerance: float = 1e-4) -> Any:
-    """MRMI's equations 2 and 3. An intercept would learn the source's imbalance."""
-    from sklearn.linear_model import LogisticRegression
+@dataclass(frozen=True)
+class Softmax:
+    coef_: Array  #: (classes, k)
 
-    # For two classes scikit-learn fits one weight vector, the difference of softmax's two.
-    vectors_merged = 2 if codes.max() == 1 else 1
-    penalty = WEIGHT_DECAY * len(X) / vectors_merged
-    model = LogisticRegression(fit_intercept=False, solver="lbfgs", tol=tolerance, max_iter=1000)
-    # scikit-learn 1.10 replaces C by its inverse, alpha.
-    strength = {"alpha": penalty} if hasattr(model, "alpha") else {"C": 1 / penalty}
-    return model.set_params(**strength).fit(X, codes)
+    def predict(self, X: Array) -> Array:
+        return (X @ self.coef_.T).argmax(axis=1)
+
+
+def fit_softmax(X: Array, codes: Array, tolerance: float = 1e-4) -> Softmax:
+    """MRMI's equations 2 and 3. An intercept would learn the source's imbalance.
+
+    It takes the same steps as scikit-learn's logistic regression, whose checks cost as much again.
+    """
+    # With a row for each class, the sums over classes run along whole rows.
+    truth = one_hot(codes, codes.max() + 1).T.astype(X.dtype, order="C")
+
+    def cost_and_gradient(flat: Array) -> tuple[float, Array]:
+        scores = flat.reshape(len(truth), -1).astype(X.dtype) @ X.T
+        scores -= scores.max(axis=0)
+        shares = np.exp(scores)
+        totals = shares.sum(axis=0)
+        cost = float(np.log(totals).sum() - np.vdot(scores, truth)) / len(X)
+        gradient = ((shares / totals - truth) / len(X) @ X).ravel()
+        return cost + WEIGHT_DECAY / 2 * (flat @ flat), gradient + WEIGHT_DECAY * flat
+
+    start = np.zeros(len(truth) * X.shape[1])
+    options = {"gtol": tolerance, "ftol": 64 * np.finfo(float).eps, "maxiter": 1000, "maxls": 50}
+    best = minimize(cost_and_gradient, start, method="L-BFGS-B", jac=True, options=options)
+    if best.status == 1:
+        warnings.warn("the softmax did not converge; scale the features.", stacklevel=2)
+    return Softmax(best.x.reshape(len(truth), -1))
 
 
 def fit_svm(X: Array, codes: Array) -> Any:

@@ -120,9 +120,14 @@ def test_softmax_minimises_the_papers_cost(classes):
     Xs, ys, Xt = domains(12)
     Xs, ys = Xs[ys < classes], ys[ys < classes]
     weights = NoAdaptation().fit(Xs, ys, Xt).classifier_.coef_.T
-    weights = np.c_[-weights, weights] / 2 if classes == 2 else weights
     gradient = Xs.T @ (softmax(Xs @ weights) - one_hot(ys, classes)) / len(Xs) + 1e-4 * weights
     assert np.abs(gradient).max() < 2e-4 < np.abs(1e-4 * weights).max()
+
+
+def test_softmax_says_if_it_stops_short():
+    Xs, ys, Xt = domains(12)
+    with pytest.warns(UserWarning, match="did not converge"):
+        NoAdaptation().fit(Xs * np.logspace(0, 6, 12), np.sort(ys), Xt)
 
 
 @pytest.mark.parametrize("method", [TCA, TJM, MRMI, TCAPLMS, GFK])
