@@ -130,7 +130,7 @@ def _same_files(plan: Plan, other: Plan, files: Iterable[str]) -> bool:
 def _agrees(plan: Plan, other: Plan, variant: Variant, task: PlannedTask) -> bool:
     """Whether a task of `other` means in `plan` what it meant there."""
     # Format 1 mixed the code into its keys, so across formats the configs must tell.
-    if plan.format != other.format:
+    if (plan.format == 1) != (other.format == 1):
         return _same_design_keys(plan, other) and _same_files(plan, other, other.files)
     twin = _twin(plan, variant) or variant
     if any(own.name == task.name and own.draw != task.draw for own in twin.tasks):

@@ -1,4 +1,4 @@
-"""The rows of a store of format 1, as format 2 holds them."""
+"""The rows of a store of an older format, as today's holds them."""
 
 import json
 from typing import Any
@@ -11,7 +11,14 @@ from faultda.protocols.metrics import tally
 _HEALTHY = ("normal", "healthy", "spur_1", "helical_1")
 
 
-def upgraded(table: str, row: tuple[Any, ...]) -> tuple[Any, ...]:
+def upgraded(table: str, row: tuple[Any, ...], version: int) -> tuple[Any, ...]:
+    if version == 1:
+        row = _in_format_2(table, row)
+    # Before format 3 every point of a search was scored in full, so no score is a ceiling.
+    return (*row, 0) if table == "trials" else row
+
+
+def _in_format_2(table: str, row: tuple[Any, ...]) -> tuple[Any, ...]:
     if table == "runs":
         number, started, plan = row
         return number, started, _plan(json.loads(plan)).model_dump_json()

@@ -10,7 +10,7 @@ from faultda.core.errors import InputError
 from faultda.data.catalog import Recording
 from faultda.experiment.fingerprint import Fingerprints, digest
 from faultda.experiment.sources import PACKAGE
-from faultda.experiment.store import Snapshot
+from faultda.experiment.store import Snapshot, StoredTrial, label_free_choice
 from faultda.experiment.trial import FitOrder, Parcel
 from faultda.model import Model
 from faultda.protocols.tasks import Domain, Task
@@ -114,18 +114,17 @@ class Planner:
     def _orders(
         self, experiment: Experiment, draw: str, stored: Snapshot, rerun: Collection[str]
     ) -> Iterator[tuple[int, FitOrder]]:
-        for row, fit in experiment.fits():
-            key = self.fit_key(fit)
-            # A figure can fit a config's row again, but not one that only Python knew.
-            embeds = row.from_python and hasattr(fit.estimator, "transform")
-            on_gpu = str(getattr(fit.estimator, "device", "")).startswith(("cuda", "mps"))
+        for row in experiment.rows:
+            keys = [*map(self.fit_key, row.fits)]
             for number in range(1, row.trials(experiment.trials) + 1):
-                old = stored.trials.get((draw, key, number))
-                scored = old is not None and old.label_free_score is not None
-                wants_score = scored or row.selection == "label-free"
-                if old is None or row.name in rerun or wants_score != scored:
+                olds = [stored.trials.get((draw, key, number)) for key in keys]
+                for place, searches in _due(row, keys, olds, row.name in rerun):
+                    fit = row.fits[place]
+                    # A figure can fit a config's row again, but not one that only Python knew.
+                    embeds = row.from_python and hasattr(fit.estimator, "transform") and number == 1
+                    on_gpu = str(getattr(fit.estimator, "device", "")).startswith(("cuda", "mps"))
                     parcel = self._parcel(experiment, row, fit)
-                    yield number, FitOrder(key, parcel, wants_score, embeds and number == 1, on_gpu)
+                    yield number, FitOrder(keys[place], parcel, searches, embeds, on_gpu)
 
     def _parcel(self, experiment: Experiment, row: Row, fit: Fit) -> Parcel:
         key = self.fit_key(fit), experiment.rate_hz, experiment.window
@@ -135,3 +134,24 @@ class Planner:
             except Exception as error:
                 raise InputError(f"{row.name} cannot be sent to a worker: {error}.") from error
         return self._parcels[key]
+
+
+def _due(
+    row: Row, keys: Sequence[str], olds: Sequence[StoredTrial | None], rerun: bool
+) -> Iterator[tuple[int, dict[str, int]]]:
+    """The places of the row's fits that a trial lacks, each with the searches to score it for."""
+    search = digest(keys) if row.selection == "label-free" else None
+    scored = [old for old in olds if old and old.label_free_score is not None]
+    # The point that beat the ceilings may have left the grid since.
+    undecided = search and scored and label_free_choice(scored) is None
+    for place, (key, old) in enumerate(zip(keys, olds, strict=True)):
+        searches = {search: place} if search else {}
+        if old is None or old.label_free_score is None:
+            if old is None or rerun or search:
+                yield place, searches
+        elif old.score_is_ceiling and search:
+            if rerun or undecided:
+                yield place, searches
+        elif rerun:
+            # Other searches may rely on its score. In one of its own it is scored in full.
+            yield place, searches | {key: 0}

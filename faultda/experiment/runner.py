@@ -194,9 +194,8 @@ class Run:
             )
             # Adding zero turns −0.0, which SQLite would not give back, into 0.0.
             measured = round(outcome.seconds, 6), None if score is None else score + 0.0
-            trials.append(
-                StoredTrial(trial.draw, outcome.key, trial.number, run, *measured, *lists)
-            )
+            row = trial.draw, outcome.key, trial.number, run, *measured, *lists
+            trials.append(StoredTrial._make((*row, int(outcome.score_is_ceiling))))
             if outcome.stages:
                 embedding = Embedding.of(*outcome.stages, draw.y_source, draw.y_target)
                 embeddings.append((trial.draw, outcome.key, embedding.as_text()))

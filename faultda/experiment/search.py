@@ -4,6 +4,8 @@ It is the sum of the two scores here, which scripts/compare_scores.py measured a
 """
 
 import warnings
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,9 +16,19 @@ from faultda.core.numerics import Array
 from faultda.core.pair import DomainPair
 
 
-def label_free_score(unfitted: Any, pair: DomainPair, predicted: Array) -> float:
-    with warnings.catch_warnings(action="ignore"):
-        return cluster_agreement(pair, predicted) + reverse_validation(unfitted, pair, predicted)
+class LabelFreeScore:
+    """Reverse validation costs a second fit, but adds at most 1. So it waits until asked for."""
+
+    def __init__(self, unfitted: Callable[[], Any], pair: DomainPair, predicted: Array) -> None:
+        self._unfitted, self._pair, self._predicted = unfitted, pair, predicted
+        with warnings.catch_warnings(action="ignore"):
+            self._agreement = cluster_agreement(pair, predicted)
+        self.ceiling = self._agreement + 1
+
+    def in_full(self) -> float:
+        with warnings.catch_warnings(action="ignore"):
+            reverse = reverse_validation(self._unfitted(), self._pair, self._predicted)
+        return self._agreement + reverse
 
 
 def cluster_agreement(pair: DomainPair, predicted: Array) -> float:
@@ -32,7 +44,9 @@ def cluster_agreement(pair: DomainPair, predicted: Array) -> float:
         return kmeans.fit_predict(features.reshape(len(features), -1))
 
     clusters = pair.shared("target clusters", cluster)
-    return float(adjusted_mutual_info_score(clusters, predicted))
+    # Where a task is easy, many points of a grid predict alike.
+    agreement = partial(adjusted_mutual_info_score, clusters, predicted)
+    return float(pair.shared(("agreement", predicted), agreement))
 
 
 def reverse_validation(unfitted: Any, pair: DomainPair, predicted: Array) -> float:

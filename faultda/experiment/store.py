@@ -15,14 +15,14 @@ from faultda.experiment.migration import upgraded
 from faultda.experiment.stored_plan import Plan, TrialKey
 
 FILE_NAME = "results.sqlite"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _LOCK_SECONDS = 60
 _TABLES = {
     "runs": "id INTEGER PRIMARY KEY, started TEXT, plan TEXT, crc INTEGER",
     "draws": "draw TEXT PRIMARY KEY, notices TEXT, crc INTEGER",
     "trials": """draw TEXT, fit TEXT, trial INTEGER, run INTEGER, seconds REAL,
-        label_free_score REAL, counts TEXT, truth TEXT, predicted TEXT, crc INTEGER,
-        PRIMARY KEY (draw, fit, trial, run)""",
+        label_free_score REAL, counts TEXT, truth TEXT, predicted TEXT, score_is_ceiling INTEGER,
+        crc INTEGER, PRIMARY KEY (draw, fit, trial, run)""",
     "embeddings": "draw TEXT, fit TEXT, arrays TEXT, crc INTEGER, PRIMARY KEY (draw, fit)",
 }
 Row = tuple[Any, ...]
@@ -44,6 +44,17 @@ class StoredTrial(NamedTuple):
     counts: str  #: JSON: a `tally` of the next two
     truth: str  #: a JSON list of positions in the plan's classes
     predicted: str  #: likewise, with −1 for unknown
+    #: 1 if the score is only the most that it could be, which another point beat.
+    score_is_ceiling: int
+
+
+def label_free_choice(points: Sequence[StoredTrial]) -> int | None:
+    """The earliest point with the best score, or None while another might turn out to be that."""
+    scores: list[Any] = [point.label_free_score for point in points]
+    if None in scores:
+        return None
+    best = scores.index(max(scores))
+    return None if points[best].score_is_ceiling else best
 
 
 class Snapshot(NamedTuple):
@@ -102,9 +113,10 @@ class Store:
         with self._transaction("write") as db:
             if self._version(db) < FORMAT_VERSION:
                 kept = self._current_rows(db)
+                for table in kept:
+                    db.execute(f"DROP TABLE {table}")
                 for table, columns in _TABLES.items():
-                    db.execute(f"DROP TABLE IF EXISTS {table}")
-                    db.execute(f"CREATE TABLE {table} ({columns})")
+                    db.execute(f"CREATE TABLE IF NOT EXISTS {table} ({columns})")
                     _insert(db, table, kept.get(table, []))
                 db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
             [(number,)] = db.execute("SELECT coalesce(max(id), 0) + 1 FROM runs")
@@ -129,8 +141,8 @@ class Store:
             rows = db.execute(f"SELECT * FROM {table} ORDER BY rowid")
             # Format 1 left a run's number out of its checksum.
             tables[table] = _verified(rows, skip=version == 1 and table == "runs")
-            if version == 1:
-                tables[table] = [upgraded(table, row) for row in tables[table]]
+            if version < FORMAT_VERSION:
+                tables[table] = [upgraded(table, row, version) for row in tables[table]]
         return tables
 
     def _version(self, db: sqlite3.Connection) -> int:

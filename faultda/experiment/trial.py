@@ -3,7 +3,9 @@
 import copy
 import pickle
 import warnings
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -15,7 +17,7 @@ from faultda.core.errors import InputError
 from faultda.core.memo import Memo
 from faultda.core.numerics import Array
 from faultda.experiment.fingerprint import installation
-from faultda.experiment.search import label_free_score
+from faultda.experiment.search import LabelFreeScore
 from faultda.features.base import Windows
 from faultda.model import Model
 
@@ -39,7 +41,8 @@ class Parcel:
 class FitOrder:
     key: str
     parcel: Parcel
-    wants_score: bool
+    #: For each label-free search that it is a point of, its place in the grid.
+    searches: dict[str, int]
     wants_embedding: bool
     on_gpu: bool
 
@@ -49,7 +52,7 @@ class FitOrder:
             return self
         return replace(
             self,
-            wants_score=self.wants_score or other.wants_score,
+            searches=self.searches | other.searches,
             wants_embedding=self.wants_embedding or other.wants_embedding,
         )
 
@@ -70,6 +73,8 @@ class Outcome:
     predicted: Array | None = None
     seconds: float = 0.0
     label_free_score: float | None = None
+    #: Whether that is only the most that the score could be, which another point beat.
+    score_is_ceiling: bool = False
     stages: tuple[Array, Array] | None = None
     warnings: tuple[str, ...] = ()
     error: str = ""
@@ -83,7 +88,14 @@ def run_job(job: Job) -> list[Outcome]:
         )
         return [Outcome(order.key, error=error) for order in job.orders]
     memo = Memo()
-    return [_run_order(order, job, memo) for order in job.orders]
+    fits = [_run_order(order, job, memo) for order in job.orders]
+    searches: dict[str, dict[int, Any]] = defaultdict(dict)
+    for order, (outcome, score) in zip(job.orders, fits, strict=True):
+        for search, place in order.searches.items() if score else ():
+            searches[search][place] = outcome, score
+    for points in searches.values():
+        _find_best([points[place] for place in sorted(points)])
+    return [outcome for outcome, _ in fits]
 
 
 def stages(model: Model, scored: Windows | None) -> tuple[Array, Array]:
@@ -92,9 +104,9 @@ def stages(model: Model, scored: Windows | None) -> tuple[Array, Array]:
     return before, np.concatenate(model.embeddings(scored))
 
 
-def _run_order(order: FitOrder, job: Job, memo: Memo) -> Outcome:
-    outcome = Outcome(order.key)
-    try:
+def _run_order(order: FitOrder, job: Job, memo: Memo) -> tuple[Outcome, LabelFreeScore | None]:
+    outcome, score = Outcome(order.key), None
+    with _failure_kept(outcome):
         with warnings.catch_warnings(record=True, action="always") as caught:
             model = order.parcel.open()
             outcome.predicted, outcome.seconds = memo.timed(
@@ -104,19 +116,35 @@ def _run_order(order: FitOrder, job: Job, memo: Memo) -> Outcome:
             )
             if order.wants_embedding:
                 _add_stages(outcome, model, job)
-        if order.wants_score:
+        # What a library plans to change is no news about this experiment.
+        about_data = (
+            w for w in caught if not issubclass(w.category, FutureWarning | DeprecationWarning)
+        )
+        outcome.warnings = tuple(str(warning.message).partition("\n")[0] for warning in about_data)
+        if order.searches:
             adapted = outcome.predicted if job.scored is None else model.predict()
-            unfitted = order.parcel.open().estimator
-            outcome.label_free_score = label_free_score(unfitted, model.pair_, adapted)
+            score = LabelFreeScore(lambda: order.parcel.open().estimator, model.pair_, adapted)
+            outcome.label_free_score, outcome.score_is_ceiling = score.ceiling, True
+    return outcome, score
+
+
+def _find_best(points: Sequence[tuple[Outcome, LabelFreeScore]]) -> None:
+    """Score the point that leads, until the one that leads is scored. Ties go to the earliest."""
+    while alive := [point for point in points if not point[0].error]:
+        leader, score = max(alive, key=lambda point: point[0].label_free_score or 0)
+        if not leader.score_is_ceiling:
+            return
+        with _failure_kept(leader):
+            leader.label_free_score, leader.score_is_ceiling = score.in_full(), False
+
+
+@contextmanager
+def _failure_kept(outcome: Outcome) -> Iterator[None]:
+    try:
+        yield
     except (Exception, SystemExit) as error:
         kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
-        return Outcome(order.key, error=f"{kind}{error}")
-    # What a library plans to change is no news about this experiment.
-    about_data = (
-        w for w in caught if not issubclass(w.category, FutureWarning | DeprecationWarning)
-    )
-    outcome.warnings = tuple(str(warning.message).partition("\n")[0] for warning in about_data)
-    return outcome
+        outcome.error, outcome.warnings = f"{kind}{error}", ()
 
 
 def _add_stages(outcome: Outcome, model: Model, job: Job) -> None:

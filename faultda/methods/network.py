@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 from pydantic import Field
@@ -64,7 +64,7 @@ class Adam:
 
     def __init__(self, parameters: list[Array], learning_rate: float) -> None:
         self._moments = [np.zeros((2, p.size), p.dtype) for p in parameters]
-        self._blocks = [
+        self._blocks: list[list[Any]] = [
             [(rows, p.ravel()[rows], *moments[:, rows]) for rows in row_blocks(p.size, 1, 2**15)]
             for p, moments in zip(parameters, self._moments, strict=True)
         ]

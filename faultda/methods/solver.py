@@ -51,7 +51,7 @@ def _reweighted(
         source = A[: factor.n_source] / (_lengths(A) if problem.unit_reweighting else 1)
         A = reduction.coefficients(2 * _lengths(source.T), count)
     W = factor.Y.T @ A
-    doubt = np.abs(np.vecdot(W, factor.total_scatter @ W, axis=0) - 1).max(initial=0)
+    doubt = np.abs(np.vecdot(W.T, W.T @ factor.total_scatter) - 1).max(initial=0)
     return (W / _lengths(A) if problem.unit else W), doubt
 
 

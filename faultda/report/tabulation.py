@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from faultda.core.numerics import Array, row_blocks
-from faultda.experiment.store import Snapshot, StoredTrial
+from faultda.experiment.store import Snapshot, StoredTrial, label_free_choice
 from faultda.experiment.stored_plan import Plan, PlannedFit, PlannedRow, TrialKey, Variant
 from faultda.protocols.metrics import METRICS
 from faultda.report.results import Results, confusion_of, point_text
@@ -101,6 +101,5 @@ def _choose(
         column, sign = list(METRICS).index(metric), METRICS[metric].sign
         return int(np.argmax([sign * scores[key][column] for key in keys]))
     if selection == "label-free":
-        merits: list[Any] = [stored[key].label_free_score for key in keys]
-        return None if None in merits else merits.index(max(merits))
+        return label_free_choice([stored[key] for key in keys])
     return 0

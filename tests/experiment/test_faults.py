@@ -142,7 +142,7 @@ def test_a_damaged_store_prints_no_table_and_is_left_alone(rig, cli, damage):
 def test_a_newer_format_is_refused(rig, cli):
     cli("run", save(rig))
     with contextlib.closing(sqlite3.connect(STORE)) as db:
-        db.execute("PRAGMA user_version = 3")
+        db.execute("PRAGMA user_version = 4")
     assert "Upgrade faultda" in cli("table", "results", status=2).stderr
 
 

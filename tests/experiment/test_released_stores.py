@@ -52,7 +52,9 @@ def test_reading_it_changes_nothing(released, cli):
 
 
 def test_a_stored_embedding_still_gives_its_figure():
-    shutil.copytree(ROOT / "tests/fixtures/format_2", "kept")
+    store = Store(Path(shutil.copytree(ROOT / "tests/fixtures/format_2", "kept")))
+    assert faultda.plot("kept", "heatmap", focus="From Python")[0].exists()
+    store.begin_run(store.read().plan(), {})  # which converts it
     assert faultda.plot("kept", "heatmap", focus="From Python")[0].exists()
 
 

@@ -87,7 +87,7 @@ def test_the_store_holds_the_provenance_and_no_pickles(rig):
     run(rig)
     with sqlite3.connect("results/experiment/results.sqlite") as db:
         [(plan,)] = db.execute("SELECT plan FROM runs")
-        assert db.execute("PRAGMA user_version").fetchone() == (2,)
+        assert db.execute("PRAGMA user_version").fetchone() == (3,)
         assert bytes not in map(type, db.execute("SELECT * FROM trials").fetchone())
     for expected in (
         np.__version__,
