@@ -62,6 +62,9 @@ class ByGroups:
         return Evidence(X, log_odds, in_group @ self._doubts)
 
     def covers(self, evidence: Evidence, codes: Array) -> Array:
-        X, groups = evidence.windows, evidence.scores.argmax(axis=1)
-        near = self._mixture.squared_distances(X, groups) <= _STRAY_SQUARED * self._mixture.usual
-        return near & (groups < self._classes)
+        near = self.squared_distances(evidence) <= _STRAY_SQUARED * self._mixture.usual
+        return near & (evidence.scores.argmax(axis=1) < self._classes)
+
+    def squared_distances(self, evidence: Evidence) -> Array:
+        """From each window to the centre of its likeliest group."""
+        return self._mixture.squared_distances(evidence.windows, evidence.scores.argmax(axis=1))

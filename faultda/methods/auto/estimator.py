@@ -14,6 +14,7 @@ from faultda.methods.auto.alignment import follow_shots, resonance_stretch, stre
 from faultda.methods.auto.classifiers import ByGroups, ByWindows, Evidence
 from faultda.methods.auto.mixture import Scene
 from faultda.methods.auto.prototypes import Prototypes, group_means
+from faultda.methods.auto.speeds import BySpeeds, PooledEvidence, speed_numbers
 from faultda.methods.auto.unknown import kinds
 from faultda.methods.base import Domain, Method
 from faultda.methods.reach import Rejection
@@ -72,13 +73,15 @@ class Auto(Method):
             (Prototypes, stretches, parts),
             lambda: Prototypes(source, parts, blocks, tones if tones.all() else ~tones),
         )
-        self.classifier_: ByGroups | ByWindows
+        self.classifier_: ByGroups | BySpeeds | ByWindows
         if adapts:
             given = np.concatenate([np.full(len(pair.target), UNKNOWN), parts[shots]])
             means = group_means(source, parts)
             healthy = np.isin(self.classes_, pair.context.healthy)[self.owners_.argmax(axis=1)]
-            scene = Scene(target, given, means, source - means[parts], blocks, healthy)
-            self.classifier_ = ByGroups(scene, self.prototypes_, self.reject)
+            rest = means, source - means[parts], blocks, healthy
+            scenes = [Scene(target[rows], given[rows], *rest) for rows in _speeds(pair, shots)]
+            speeds = [ByGroups(scene, self.prototypes_, self.reject) for scene in scenes]
+            self.classifier_ = BySpeeds(speeds) if len(speeds) > 1 else speeds[0]
         else:
             self.classifier_ = ByWindows(source, self.prototypes_, self.reject)
 
@@ -89,10 +92,10 @@ class Auto(Method):
         """Shape (n, classes), in the order of `classes_`, supposing that no window is unknown."""
         return self._evidence(self._features(X)).probabilities @ self.owners_
 
-    def _evidence(self, X: Array) -> Evidence:
+    def _evidence(self, X: Array) -> Evidence | PooledEvidence:
         return self.classifier_.evidence(self._single(X))
 
-    def _classify(self, evidence: Evidence) -> Array:
+    def _classify(self, evidence: Evidence | PooledEvidence) -> Array:
         return np.argmax(evidence.probabilities @ self.owners_, axis=1)
 
     def _embed(self, X: Array, domain: Domain) -> Array:
@@ -105,6 +108,14 @@ class Auto(Method):
     def _single(self, X: Array) -> Array:
         """In single precision, at a scale whose squares it can hold."""
         return np.divide(X, self.unit_, out=np.empty(X.shape, np.float32), casting="same_kind")
+
+
+def _speeds(pair: DomainPair, shots: Array) -> list[Array | slice]:
+    """For each speed of the target, its rows among the target's windows and then the shots."""
+    if (rpm := pair.context.rpm) is None:
+        return [slice(None)]
+    numbers = speed_numbers(np.append(rpm[pair.n_source :], rpm[: pair.n_source][shots]))
+    return [numbers == number for number in np.unique(numbers[: len(pair.target)])]
 
 
 def _or_zeros(values: Array | None, codes: Array) -> Array:

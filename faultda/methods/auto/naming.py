@@ -109,7 +109,7 @@ class Naming:
         weights, given = trust(groups.sizes).astype(np.float32), groups.given[:, None]
         white = self._whiten(groups.centres - weights @ groups.centres / weights.sum())
         # Where the groups lie still matters: it is all that there is to name a lone group by.
-        unmoved = self._prototypes.costs(groups.centres)
+        unmoved = self._prototypes.group_costs(groups.centres)
         barred = _BARRED * ((given != UNKNOWN) & (given != np.arange(len(self._means))))
         tried: dict[bytes, Named] = {}
         for costs in (unmoved, *self._starts(white, unmoved, groups.sizes.argmax())):

@@ -19,6 +19,8 @@ CARRIED_OVER = 0.7
 BELIEVED = 0.8
 #: The head start of the source's commonest class, over one with a fifth of its windows or fewer.
 _HEAD_START = 0.064
+#: A block has its full say once the best class costs this share less than the average one.
+_TELLING_LEAD = 0.1
 
 
 class Prototypes:
@@ -28,7 +30,8 @@ class Prototypes:
         X, blocks, counts = X[:, columns], renumbered(blocks[columns]), np.bincount(codes)
         means = group_means(X, codes)
         self._columns, self._whiten = columns, Whitener(X - means[codes], blocks)
-        self._weights = block_averager(blocks).mean(axis=1)
+        self._average = block_averager(blocks)
+        self._weights = self._average.mean(axis=1)
         self.means = self._whiten(means)
         # A mean of under ten windows is noisy, and so looks far from everything. Without a refund,
         # rare faults would drift to the commonest class.
@@ -52,6 +55,17 @@ class Prototypes:
             for rows in row_blocks(len(X), self.means.size, values=2**16)
         ]
         return np.vstack(costs) + self._prior * TOLERANCE / (TOLERANCE + variance)
+
+    def group_costs(self, centres: Array) -> Array:
+        """As `costs`, but a block in which no class fits better than the others has little say.
+
+        On another machine that is true of the bands, whose chance likenesses would otherwise
+        outvote the fault orders.
+        """
+        costs = misfit_cost(self.whiten(centres)[:, None] - self.means) @ self._average
+        lead = 1 - costs.min(axis=1).mean(axis=0) / nonzero(costs.mean(axis=(0, 1)))
+        weights = np.clip(lead, 1e-9, _TELLING_LEAD)
+        return costs @ weights / weights.sum() + self._prior
 
 
 def misfit_cost(misfit: Array, tolerance: float = TOLERANCE) -> Array:
