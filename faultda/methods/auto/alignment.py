@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from faultda.core.numerics import Array
-from faultda.methods.auto.prototypes import trust
+from faultda.core.numerics import Array, renumbered
+from faultda.methods.auto.prototypes import group_means, trust
 
 #: Resonances are looked for up to this far from where the source has them.
 _STRETCHES = np.exp(np.linspace(-0.12, 0.12, 25))
@@ -11,7 +11,16 @@ _STRETCHES = np.exp(np.linspace(-0.12, 0.12, 25))
 _MISFIT_LEFT = 0.5
 
 
-def resonance_stretch(means: Array, wanted: Array) -> float:
+def resonance_stretches(
+    source: Array, codes: Array, target: Array, blocks: Array, of_bands: Array
+) -> dict[int, float]:
+    """The factor for each of the blocks `of_bands` whose resonances have plainly moved."""
+    means, wanted = group_means(source, renumbered(codes)), target.mean(axis=0)
+    factors = {b: _stretch(means[:, blocks == b], wanted[blocks == b]) for b in of_bands}
+    return {block: factor for block, factor in factors.items() if factor != 1}
+
+
+def _stretch(means: Array, wanted: Array) -> float:
     """The stretch after which some blend of the classes' mean bands gives those `wanted`, or 1."""
     from scipy.optimize import nnls
 

@@ -10,7 +10,7 @@ from faultda.core.numerics import Array, nonzero, one_hot, renumbered
 from faultda.core.pair import DomainPair
 from faultda.features.bands import Bands
 from faultda.features.orders import Orders
-from faultda.methods.auto.alignment import follow_shots, resonance_stretch, stretched
+from faultda.methods.auto.alignment import follow_shots, resonance_stretches, stretched
 from faultda.methods.auto.classifiers import ByGroups, ByWindows, Evidence
 from faultda.methods.auto.mixture import Scene
 from faultda.methods.auto.prototypes import Prototypes, group_means
@@ -48,12 +48,11 @@ class Auto(Method):
 
         stretches = {}
         if self.adapt and len(target) and not shots.all():
-            means = group_means(source[~shots], renumbered(codes[~shots]))
-            for block in np.unique(blocks[_made_by(Bands, pair)]):
-                own = blocks == block
-                if (factor := resonance_stretch(means[:, own], target.mean(axis=0)[own])) != 1:
-                    stretches[block], part = factor, np.ix_(~shots, own)
-                    source[part] = stretched(source[part], factor)
+            bands = np.unique(blocks[_made_by(Bands, pair)])
+            stretches = resonance_stretches(source[~shots], codes[~shots], target, blocks, bands)
+        for block, factor in stretches.items():
+            part = np.ix_(~shots, blocks == block)
+            source[part] = stretched(source[part], factor)
         if shots.any():
             source = follow_shots(source, codes, shots)
 
@@ -78,8 +77,8 @@ class Auto(Method):
             given = np.concatenate([np.full(len(pair.target), UNKNOWN), parts[shots]])
             means = group_means(source, parts)
             healthy = np.isin(self.classes_, pair.context.healthy)[self.owners_.argmax(axis=1)]
-            rest = means, source - means[parts], blocks, healthy
-            scenes = [Scene(target[rows], given[rows], *rest) for rows in _speeds(pair, shots)]
+            taught = means, source - means[parts], blocks, healthy
+            scenes = [Scene(target[rows], given[rows], *taught) for rows in _speeds(pair, shots)]
             speeds = [ByGroups(scene, self.prototypes_, self.reject) for scene in scenes]
             self.classifier_ = BySpeeds(speeds) if len(speeds) > 1 else speeds[0]
         else:
