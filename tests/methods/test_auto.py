@@ -12,6 +12,7 @@ from faultda.core.context import UNKNOWN, Context
 from faultda.features import Bands, Envelope, Orders, Windows
 from faultda.features.power import band_means, fixed_band_means
 from faultda.methods import Auto
+from faultda.methods.auto.speeds import speed_numbers
 from faultda.methods.auto.whitening import Mahalanobis, Whitener
 
 ROWS = ["Auto", "Auto features only"]
@@ -104,6 +105,42 @@ def test_a_healthy_group_that_has_come_to_look_faulty_is_named_by_its_difference
     assert np.all(auto.predict(target) == FOUR)
 
 
+@pytest.mark.parametrize("reject", [False, True])
+@pytest.mark.parametrize("present", [[0], [0, 2], [1, 3], [0, 1, 2, 3]])
+def test_a_class_that_looks_different_at_each_speed_keeps_its_name(present, reject):
+    truth, fast = np.tile(np.repeat(present, 20), 2), np.repeat([0, 1], 20 * len(present))
+    at_speeds = MEANS[truth] + 0.3 * (fast[:, None] * (MEANS[3] - MEANS[0]) + MEANS[4 + fast])
+    target, later = (clouds(at_speeds, np.arange(len(truth)), seed) for seed in (1, 2))
+    rpm = np.append(np.full(120, 1500), np.where(fast, 1800, 1200) + truth)
+    auto = Auto(reject=reject).fit(clouds(MEANS, FOUR), FOUR, target, Context(rpm=rpm))
+    assert np.all(auto.predict(target) == truth)
+    assert np.mean(auto.predict(later) == truth) >= 0.95
+    assert_allclose(auto.predict_proba(later).sum(axis=1), 1, rtol=1e-5)
+    assert auto.transform(later).shape == (len(truth), 3)
+
+
+def test_speeds_are_told_apart_at_gaps():
+    assert speed_numbers(np.array([1797, 600, 1730, 900, 610])).tolist() == [2, 0, 2, 1, 0]
+    assert not speed_numbers(np.linspace(600, 3000, 100)).any()
+
+
+def test_on_another_machine_chance_likenesses_do_not_outvote_the_block_that_fits():
+    blocks, three = np.repeat(np.arange(5), 12), np.arange(120) % 3
+    faint = 0.65 * MEANS[1] + 0.35 * MEANS[0]
+    away = 5 * np.sign(MEANS[0] - MEANS[1])  # far from every class, and least so from the healthy
+    machine = np.where(blocks == 4, faint, MEANS[0] + away)
+    target, context = clouds(machine[None], np.zeros(40, int), 1), Context(blocks=blocks)
+    assert np.all(Auto().fit(clouds(MEANS, three), three, target, context).predict(target) == 1)
+
+
+def test_with_reject_a_faint_new_fault_beside_the_healthy_class_is_unknown():
+    with_faint = np.vstack([MEANS[:4], MEANS[0] + 0.3 * MEANS[5]])
+    truth = np.arange(200) % 5
+    target = clouds(with_faint, truth, 1)
+    auto = Auto(reject=True).fit(clouds(MEANS, FOUR), FOUR, target, Context(healthy=(0,)))
+    assert np.mean(auto.predict(target) == np.where(truth < 4, truth, UNKNOWN)) >= 0.95
+
+
 def test_one_faulty_window_among_healthy_ones_is_named():
     truth = np.append(np.zeros(80, int), 3)
     target = clouds(MEANS + 0.3, truth, 1)
@@ -160,16 +197,18 @@ def test_several_sources_show_which_changes_to_ignore():
     level=st.sampled_from([1e-30, 1, 1e30]),
     shots=st.sampled_from([0, 0.3, 1]),
     reject=st.booleans(),
+    pooled=st.sampled_from([0, 0.1, 0.5]),
 )
 def test_any_small_problem_gets_probabilities(
-    sizes, windows, features, noise, level, shots, reject
+    sizes, windows, features, noise, level, shots, reject, pooled
 ):
     rng, means = np.random.default_rng(0), MEANS[:, :features]
     y = np.repeat(np.arange(len(sizes)), sizes)
     source, target = (
         level * clouds(means, rows, 1, noise) for rows in (y, rng.integers(6, size=30))
     )
-    context = Context(shots=rng.random(len(y)) < shots, block_steps=(Bands,))
+    rpm = rng.choice([600, 1200], len(y) + windows, p=[1 - pooled, pooled])
+    context = Context(shots=rng.random(len(y)) < shots, block_steps=(Bands,), rpm=rpm)
     auto = Auto(reject=reject).fit(source, y, target[:windows], context)
     odds, names = auto.predict_proba(target), auto.predict(target)
     assert_allclose(odds.sum(axis=1), 1, rtol=1e-5)
@@ -263,6 +302,20 @@ def test_pooled_faulty_bearings_are_not_called_healthy(real_data):
         "tasks": ["A->B"],
     }
     assert run(config, trials=3)["missed_faults"].max() == 0
+
+
+def test_a_gearbox_at_two_speeds_with_half_its_cases_missing(real_data):
+    gear = {"load": "high", "repeat": 1}
+    config = {
+        "dataset": "gear",
+        "window": 4096,
+        "classes": ["spur_1", "spur_2", "spur_3", "spur_4"],
+        "domains": {"A": gear | {"speed": 40}, "B": gear | {"speed": [30, 50]}},
+        "sampling": {"A": 48, "B": [48, 48, 0, 0]},
+        "methods": {"Auto": "auto"},
+        "tasks": ["A->B"],
+    }
+    assert run(config, trials=2)["accuracy"].min() >= 95
 
 
 def test_both_gear_channels(real_data):

@@ -48,7 +48,7 @@ class ByGroups:
 
     def __init__(self, scene: Scene, prototypes: Prototypes, reject: bool) -> None:
         groups, named = Grouping(scene, prototypes).named_groups(expect_unknown=reject)
-        names = believed_names(named, prototypes) if reject else named.names
+        names = believed_names(named, prototypes, scene.healthy) if reject else named.names
         self._doubts, self._classes = named.doubts(), len(prototypes.means)
         unknown = names == UNKNOWN
         numbers = np.where(unknown, self._classes + np.cumsum(unknown) - 1, names)

@@ -65,7 +65,7 @@ class Prototypes:
         costs = misfit_cost(self.whiten(centres)[:, None] - self.means) @ self._average
         lead = 1 - costs.min(axis=1).mean(axis=0) / nonzero(costs.mean(axis=(0, 1)))
         weights = np.clip(lead, 1e-9, _TELLING_LEAD)
-        return costs @ weights / weights.sum() + self._prior
+        return np.average(costs, axis=2, weights=weights) + self._prior
 
 
 def misfit_cost(misfit: Array, tolerance: float = TOLERANCE) -> Array:

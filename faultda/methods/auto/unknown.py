@@ -21,26 +21,17 @@ def kinds(source: Array, codes: Array, domains: Array, blocks: Array) -> Array:
     return Gaps(white, np.full(len(codes), UNKNOWN)).cut_where_clear(codes)
 
 
-def believed_names(named: Named, prototypes: Prototypes) -> Array:
-    """The class of each group, or UNKNOWN."""
+def believed_names(named: Named, prototypes: Prototypes, healthy: Array) -> Array:
+    """The class of each group, or UNKNOWN, as it is for every group that no class is left for."""
     groups, means, has_name = named.groups, prototypes.means, named.names != UNKNOWN
-    names = np.where(has_name, named.names, named.costs.argmin(axis=1))
+    names = np.where(has_name, named.names, 0)
 
     # Each group is judged under the shift that the others show, or it would vouch for itself.
     white = prototypes.whiten(groups.centres)
     weights = trust(groups.sizes) * has_name * (1 - np.eye(len(names)))
     shifts = weights @ (white - means[names]) / (weights.sum(axis=1, keepdims=True) + 1)
     ratios = cost_ratios(prototypes.cost((white - shifts)[:, None] - means), names)
-    # Finding a group for every class is evidence in itself.
+    # Finding a group for every class is evidence in itself, but not enough to call one healthy.
     complete = len(set(names[has_name])) == len(means)
-    believed = (groups.given != UNKNOWN) | (ratios <= (1 if complete else BELIEVED))
-
-    if not has_name.all():
-        # A group left over is the same fault at another load if it is near the class's own group:
-        # less than half way to the next class.
-        holders = np.flatnonzero(has_name)[np.argsort(names[has_name])][names]
-        to_next_class = np.sort(prototypes.cost(means[:, None] - means), axis=1)[names, 1]
-        believed = believed[holders] & (
-            prototypes.cost(white - white[holders]) <= to_next_class / 2
-        )
-    return np.where(believed, names, UNKNOWN)
+    fits = ratios <= np.where(complete & ~healthy[names], 1, BELIEVED)
+    return np.where((groups.given != UNKNOWN) | (fits & has_name), names, UNKNOWN)
