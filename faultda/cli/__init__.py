@@ -1,5 +1,7 @@
 """The command line. Commands import the heavy libraries only when they run."""
 
+import atexit
+import gc
 from typing import Any
 
 import click
@@ -40,6 +42,8 @@ def main() -> None:
 
     Start with: faultda tour (a diagnosis), or faultda run demo (an experiment)
     """
+    # Or Python would spend a quarter of a second collecting the libraries' objects as it exits.
+    atexit.register(gc.freeze)
 
 
 for command in (

@@ -40,6 +40,10 @@ class Memo:
         shared = sum(self._entries[key].own_seconds for key in entry.needs)
         return entry.value, entry.own_seconds + shared
 
+    def close(self) -> None:
+        """Free the entries now. Some refer back to the memo, and would wait for the collector."""
+        self._entries.clear()
+
     def _measure(self, compute: Callable[[], Any]) -> _Entry:
         outer_needs, self._needs = self._needs, set()
         start, spent_before = perf_counter(), self._spent

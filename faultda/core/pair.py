@@ -26,6 +26,8 @@ class DomainPair:
     memo: Memo = field(default_factory=Memo)
     #: The pair that this one is the reversal of, if it is.
     original: "DomainPair | None" = None
+    #: Stands for the pair in the memo's keys, where the pair itself would make a cycle.
+    _token: object = field(default_factory=object, init=False, repr=False)
 
     @classmethod
     def of(
@@ -88,7 +90,7 @@ class DomainPair:
 
     def shared(self, key: object, compute: Callable[[], T]) -> T:
         """Compute something of these features once, for every step or method that asks."""
-        return self.memo.get((self, key), compute)
+        return self.memo.get((self._token, key), compute)
 
     def shared_unlabelled(
         self, key: object, compute: Callable[[], T], *, either_way: bool = False

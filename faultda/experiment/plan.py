@@ -1,9 +1,8 @@
 """What a run computes. A trial's identity is a draw key, a fit key and its number."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 
 from faultda.config import Config, Experiment, Fit, Row
 from faultda.core.errors import InputError
@@ -36,7 +35,13 @@ class Planner:
         self._prints = Fingerprints()
         self._fit_keys: dict[int, tuple[Fit, str]] = {}
         self._parcels: dict[tuple[str, float, int], Parcel] = {}
-        self.content = cache(lambda recording: recording.digest())
+        self._digests: dict[Hashable, str] = {}
+
+    def content(self, recording: Recording) -> str:
+        """A digest of its samples. A file is hashed once, whichever of its channels are used."""
+        if (origin := recording.origin()) not in self._digests:
+            self._digests[origin] = recording.digest()
+        return self._digests[origin]
 
     def demand(self, experiment: Experiment, task: Task) -> list[dict[str, int]]:
         """What divides a recording between parts: alike in all variants, so draws stay paired."""

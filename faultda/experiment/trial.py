@@ -5,7 +5,7 @@ import pickle
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -87,14 +87,14 @@ def run_job(job: Job) -> list[Outcome]:
             "the worker has another version of faultda, NumPy, SciPy, scikit-learn or PyWavelets"
         )
         return [Outcome(order.key, error=error) for order in job.orders]
-    memo = Memo()
-    fits = [_run_order(order, job, memo) for order in job.orders]
-    searches: dict[str, dict[int, Any]] = defaultdict(dict)
-    for order, (outcome, score) in zip(job.orders, fits, strict=True):
-        for search, place in order.searches.items() if score else ():
-            searches[search][place] = outcome, score
-    for points in searches.values():
-        _find_best([points[place] for place in sorted(points)])
+    with closing(Memo()) as memo:
+        fits = [_run_order(order, job, memo) for order in job.orders]
+        searches: dict[str, dict[int, Any]] = defaultdict(dict)
+        for order, (outcome, score) in zip(job.orders, fits, strict=True):
+            for search, place in order.searches.items() if score else ():
+                searches[search][place] = outcome, score
+        for points in searches.values():
+            _find_best([points[place] for place in sorted(points)])
     return [outcome for outcome, _ in fits]
 
 

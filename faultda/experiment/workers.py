@@ -11,9 +11,15 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from typing import Any
 
+from faultda.core.limits import MIB
 from faultda.experiment.trial import Job, Outcome, run_job
 
-_THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+_WORKER_ENVIRONMENT = {
+    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+    # glibc then keeps a trial's freed arrays for the next, which would fault every page in again.
+    "MALLOC_MMAP_THRESHOLD_": str(32 * MIB),
+    "MALLOC_TRIM_THRESHOLD_": str(256 * MIB),
+}
 
 
 def _one_thread() -> Any:
@@ -105,7 +111,7 @@ class LocalWorkers(Workers):
             self._count,
             initializer=_start_local_worker,
             initargs=(os.getpid(),),
-            env=dict.fromkeys(_THREAD_VARIABLES, "1"),
+            env=_WORKER_ENVIRONMENT,
         )
         self._resources.callback(self._stop)
         # Started now, the workers load their libraries while the recordings are read.

@@ -34,12 +34,12 @@ def released():
     atexit.register(shutil.rmtree, folder)
     archive = subprocess.check_output(["git", "archive", RELEASE, "faultda", "configs"], cwd=ROOT)
     subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-    compileall.compile_dir(folder, quiet=1)
     return folder
 
 
 def command_seconds(*arguments, repeats=1, code=ROOT):
     """Of the command line in the folder `code`. Give it absolute paths."""
+    compileall.compile_dir(Path(code, "faultda"), quiet=1)  # as installing it would
     command = [sys.executable, "-m", "faultda", *map(str, arguments)]
     options = {"cwd": code, "env": os.environ | {"PYTHONPATH": str(code)}, "capture_output": True}
     return best_seconds(lambda: subprocess.run(command, check=True, **options), repeats)
