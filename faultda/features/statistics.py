@@ -3,6 +3,8 @@
 They come in two steps, so that a caller can sum a few series at a time while those are in cache.
 """
 
+import math
+
 import numpy as np
 
 from faultda.core.numerics import Array, nonzero
@@ -23,7 +25,8 @@ def series_sums(series: Array, mean: Array, scratch: Array) -> list[Array]:
     fourth = np.vecdot(scratch, scratch)
     np.square(series, out=series)
     series += np.finfo(series.dtype).tiny
-    return [spread, mean, second, fourth, np.vecdot(series, np.log(series, out=scratch))]
+    information = np.vecdot(series, np.log2(series, out=scratch))  # the faster logarithm
+    return [spread, mean, second, fourth, information * math.log(2)]
 
 
 def six_statistics(sums: Array, length: int) -> Array:

@@ -58,13 +58,14 @@ def _analytic_gains(wavelet: str, level: int, length: int, dtype: np.dtype) -> A
 def modwpt_nodes(samples: Array, wavelet: str, level: int, out: Array | None = None) -> Array:
     """Analytic node reconstructions, (n, 2^level, length): real part the signal, modulus its
     envelope. A reconstruction is the signal filtered by the squared magnitude of its cascade."""
-    spectrum = np.fft.rfft(samples)
+    # NumPy stays in single precision only in a transform that it scales, so each is "ortho".
+    spectrum = np.fft.rfft(samples, norm="ortho")
     length, half = samples.shape[1], spectrum.shape[1]
     gains = _analytic_gains(wavelet, level, length, spectrum.dtype)
     nodes = np.empty((len(samples), len(gains), length), spectrum.dtype) if out is None else out
     np.multiply(spectrum[:, None], gains, out=nodes[..., :half])
     nodes[..., half:] = 0
-    return np.fft.ifft(nodes, out=nodes)
+    return np.fft.ifft(nodes, norm="ortho", out=nodes)
 
 
 def wpt_nodes(samples: Array, wavelet: str, level: int) -> Array:
