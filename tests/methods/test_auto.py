@@ -119,6 +119,15 @@ def test_a_class_that_looks_different_at_each_speed_keeps_its_name(present, reje
     assert auto.transform(later).shape == (len(truth), 3)
 
 
+def test_bearings_that_the_source_has_seen_keep_their_class_though_another_is_vacant():
+    bearings = np.vstack([MEANS[:3], 0.5 * MEANS[1] + 0.5 * MEANS[2] + 0.3 * MEANS[3]])
+    labels, present = np.array([0, 1, 2, 1]), np.array([0, 1, 3])[np.arange(120) % 3]
+    taught = np.repeat(range(4), 30)
+    target = clouds(bearings, present, 1)
+    auto = Auto().fit(clouds(bearings, taught), labels[taught], target)
+    assert np.all(auto.predict(target) == labels[present])
+
+
 def test_speeds_are_told_apart_at_gaps():
     assert speed_numbers(np.array([1797, 600, 1730, 900, 610])).tolist() == [2, 0, 2, 1, 0]
     assert not speed_numbers(np.linspace(600, 3000, 100)).any()
@@ -290,18 +299,25 @@ def test_with_reject_a_healthy_gearbox_at_another_load_is_not_called_faulty(real
     assert names.isin(["spur_1", "unknown"]).mean() >= 0.95
 
 
-def test_pooled_faulty_bearings_are_not_called_healthy(real_data):
+def pooled_cwru(counts):
     sizes = [0, 7, 14, 21]
-    config = {
+    return {
         "dataset": {"name": "cwru", "label": "fault"},
         "window": 4096,
         "classes": ["normal", "inner", "outer", "ball"],
         "domains": {"A": {"size": sizes, "load": 0}, "B": {"size": sizes, "load": [1, 3]}},
-        "sampling": {"A": 48, "B": [0, 48, 48, 0]},
+        "sampling": {"A": 48, "B": counts},
         "methods": {"Auto": "auto"},
         "tasks": ["A->B"],
     }
-    assert run(config, trials=3)["missed_faults"].max() == 0
+
+
+def test_pooled_faulty_bearings_are_not_called_healthy(real_data):
+    assert run(pooled_cwru([0, 48, 48, 0]), trials=3)["missed_faults"].max() == 0
+
+
+def test_a_healthy_motor_at_two_loads_takes_no_vacant_name(real_data):
+    assert run(pooled_cwru([48, 48, 0, 0]), trials=3)["false_alarms"].max() == 0
 
 
 def test_a_gearbox_at_two_speeds_with_half_its_cases_missing(real_data):

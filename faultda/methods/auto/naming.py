@@ -1,6 +1,6 @@
 """Naming the target's groups together, by how they differ from one another."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -21,6 +21,9 @@ from faultda.methods.auto.whitening import Whitener, block_columns
 #: The most that a group may pay for a name of its own, where that makes for a perfect match.
 _OWN_NAME = 4.0
 _BARRED = 1e3
+#: A group is recognised if a class's windows come within this share of the squared distance at
+#: which those of its name lie. At 0.7, the gearboxes' classes begin to be mistaken for one another.
+_RECOGNISED = 0.6
 #: Bounds the search among very many classes.
 _MOST_STARTS = 16
 
@@ -89,7 +92,20 @@ class Naming:
         if coverage > 1:
             return named
         reward = _OWN_NAME * (coverage * named.agreement.max(initial=0)) ** 2
-        return self._search(named.groups, 0 if self._looks_pooled(named, healthy) else reward)
+        named = self._search(named.groups, 0 if self._looks_pooled(named, healthy) else reward)
+        return replace(named, names=self._recognised(named.groups, named.names))
+
+    def _recognised(self, groups: Groups, names: Array) -> Array:
+        """A group that is the image of some source windows keeps their class, whatever is vacant.
+
+        One bearing among a class's several lies far from their mean, so only windows show this.
+        """
+        nearest, rows = self._prototypes.costs(groups.centres).argmin(axis=1), range(len(names))
+        if not (renamed := (nearest != names) & (groups.given == UNKNOWN)).any():
+            return names
+        distances = self._prototypes.nearest_windows(groups.centres)
+        plainly = distances[rows, nearest] < _RECOGNISED * distances[rows, names]
+        return np.where(renamed & plainly & (distances.argmin(axis=1) == nearest), nearest, names)
 
     def _looks_pooled(self, named: Named, healthy: Array) -> bool:
         """Whether all groups look like one fault, or a plainly faulty one was named healthy.

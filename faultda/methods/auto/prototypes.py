@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from faultda.core.numerics import Array, nonzero, one_hot, renumbered, row_blocks
+from faultda.core.numerics import Array, nonzero, one_hot, renumbered, row_blocks, squared_distances
 from faultda.methods.auto.whitening import Whitener
 
 # Every constant of `auto` was chosen on CWRU, the gearboxes, `sqi-mfs` and simulated rigs.
@@ -27,6 +27,7 @@ class Prototypes:
     """The class means in the chosen columns, each block of which weighs the same."""
 
     def __init__(self, X: Array, codes: Array, blocks: Array, columns: Array) -> None:
+        self._windows, self._codes = X, codes
         X, blocks, counts = X[:, columns], renumbered(blocks[columns]), np.bincount(codes)
         means = group_means(X, codes)
         self._columns, self._whiten = columns, Whitener(X - means[codes], blocks)
@@ -66,6 +67,12 @@ class Prototypes:
         lead = 1 - costs.min(axis=1).mean(axis=0) / nonzero(costs.mean(axis=(0, 1)))
         weights = np.clip(lead, 1e-9, _TELLING_LEAD)
         return np.average(costs, axis=2, weights=weights) + self._prior
+
+    def nearest_windows(self, centres: Array) -> Array:
+        """Of shape (n, classes): the squared distance to the class's nearest source window."""
+        distances = squared_distances(self.whiten(centres), self.whiten(self._windows))
+        by_class = [distances[:, self._codes == code] for code in range(len(self.means))]
+        return np.column_stack([own.min(axis=1) for own in by_class])
 
 
 def misfit_cost(misfit: Array, tolerance: float = TOLERANCE) -> Array:
