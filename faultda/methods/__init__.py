@@ -2,7 +2,10 @@
 
 from importlib.metadata import entry_points
 
+import numpy as np
+
 from faultda.core.errors import InputError, unknown
+from faultda.core.limits import MIB
 from faultda.methods.adapter import Adapter
 from faultda.methods.artl import ARTL
 from faultda.methods.auto import Auto
@@ -56,6 +59,10 @@ METHODS: dict[str, type[Method]] = {
     "cnn": CNN,
 }
 ENTRY_POINT_GROUP = "faultda.methods"
+
+# glibc keeps freed memory up to twice the largest block that it has had back. Without this one,
+# each fit would fault its matrices in afresh, which is a third of TCA's time.
+np.empty(31 * MIB, np.uint8)
 
 
 def method_names() -> list[str]:

@@ -10,6 +10,7 @@ from faultda.core.pair import DomainPair
 from faultda.methods.base import Domain, Manifold, Method, Neighbours, Ridge, Rounds
 from faultda.methods.graph import manifold_scatter
 from faultda.methods.kernels import KernelFactor, Kernelised, shared_factor
+from faultda.methods.triangles import plus_outer
 
 #: Up to this bound on the system's condition number, single precision keeps three digits.
 _MOST_CONDITION_FOR_SINGLE = 2e5
@@ -38,9 +39,10 @@ class ARTL(Kernelised, Method):
 
     def _solve(self, pair: DomainPair, factor: KernelFactor) -> Array:
         labels, dtype = one_hot(pair.codes, len(self.classes_)), factor.Y.dtype
-        fixed = factor.grams[0] + self.manifold * manifold_scatter(pair, factor, self.neighbours)
+        fixed = factor.scatters[0] + self.manifold * manifold_scatter(pair, factor, self.neighbours)
+        fixed = plus_outer(fixed.T, factor.means[0], factor.n_source)
         fixed.flat[:: len(fixed) + 1] += max(self.ridge, 1e-12 * fixed.diagonal().max())
-        inverse = cho_factor(fixed.T, lower=True, overwrite_a=True, check_finite=False)
+        inverse = cho_factor(fixed, lower=True, overwrite_a=True, check_finite=False)
         unmatched = cho_solve(inverse, factor.source.T @ labels.astype(dtype), check_finite=False)
         guesses = np.zeros((len(pair.target), len(self.classes_)))
         for _ in range(self.rounds):

@@ -1,10 +1,11 @@
-"""Symmetric eigenproblems and factors, each in the precision of its input."""
+"""Symmetric eigenproblems, each in the precision of its input."""
 
 import numpy as np
-from scipy.linalg import cholesky, eigh, get_blas_funcs, get_lapack_funcs, solve_triangular
+from scipy.linalg import eigh, get_blas_funcs, get_lapack_funcs, solve_triangular
 from scipy.sparse.linalg import LinearOperator, eigsh
 
 from faultda.core.numerics import Array
+from faultda.methods.triangles import lower_root
 
 _LEAST_SIZE_FOR_LANCZOS = 200
 
@@ -30,9 +31,7 @@ def top_eigenvectors(symmetric: Array, count: int, *, steep: bool = True) -> tup
             matrix.shape, lambda x: product(1.0, matrix, x, lower=True), dtype=matrix.dtype
         )
         start = np.random.default_rng(0).standard_normal(size)
-        values, vectors = eigsh(
-            operator, count, which="LA", v0=start, ncv=max(2 * count, 40), tol=100 * eps
-        )
+        values, vectors = eigsh(operator, count, which="LA", v0=start, tol=100 * eps)
     else:
         wanted = (max(size - count, 0), size - 1)
         # LAPACK reduces an upper triangle a quarter faster than a lower one.
@@ -41,23 +40,6 @@ def top_eigenvectors(symmetric: Array, count: int, *, steep: bool = True) -> tup
         )
     kept = np.flatnonzero(values > 4 * eps * values[-1])[::-1]
     return values[kept], vectors[:, kept]
-
-
-def lower_root(symmetric: Array) -> Array:
-    """Cholesky's L, after a lift to the diagonal that lets a singular matrix through.
-
-    The lift is relative, so it suits features of any scale. Overwrites the lower triangle.
-    """
-    diagonal = symmetric.diagonal()
-    # Single precision can afford little, and where that fails double precision takes over.
-    share = 64 * len(diagonal) * np.finfo(float).eps + 16 * np.finfo(diagonal.dtype).eps
-    symmetric.flat[:: len(diagonal) + 1] += share * diagonal + 1e-30 * diagonal.max()
-    return cholesky(symmetric, lower=True, overwrite_a=True, check_finite=False)
-
-
-def congruent(symmetric: Array, root: Array) -> Array:
-    """LᵀML, in the lower triangle only."""
-    return get_lapack_funcs("sygst", (root,))(symmetric.T, root, itype=2, lower=True)[0]
 
 
 def leading_directions(top: Array, bottom: Array, ridge: float, count: int) -> Array:

@@ -64,7 +64,7 @@ class KernelFactor:
         """Whether single precision would save time, and hold both fourth powers and differences."""
         if self.Y.shape[1] < _LEAST_RANK_FOR_SINGLE or not 1e-3 < self.mean_square < 1e3:
             return False
-        return bool(np.sum(self.single.means[0] ** 2) < 0.999 * self.mean_square)
+        return bool(np.sum(self.single.mean**2) < 0.999 * self.mean_square)
 
     @cached_property
     def single(self) -> "KernelFactor":
@@ -79,6 +79,10 @@ class KernelFactor:
             for rows in (self.source, self.target)
         )
         return source, target
+
+    @cached_property
+    def mean(self) -> Array:
+        return self.means[1] + (self.means[0] - self.means[1]) * (self.n_source / len(self.Y))
 
     @cached_property
     def scatters(self) -> tuple[Array, Array]:
@@ -97,19 +101,9 @@ class KernelFactor:
         return scatter
 
     @cached_property
-    def grams(self) -> tuple[Array, Array]:
-        """YᵀY of the source rows and of the target rows."""
-        sizes = len(self.source), len(self.target)
-        source, target = (
-            np.outer(size * mean, mean) + scatter
-            for size, mean, scatter in zip(sizes, self.means, self.scatters, strict=True)
-        )
-        return source, target
-
-    @cached_property
     def scatter_rank(self) -> int:
         # What varies far less than the values' own size is their rounding.
-        uncentred = (self.grams[0].diagonal() + self.grams[1].diagonal()).max()
+        uncentred = (self.total_scatter.diagonal() + len(self.Y) * self.mean**2).max()
         noise = 8 * max(self.Y.shape) * np.finfo(float).eps * uncentred
         if self.total_scatter.diagonal().max() <= noise:
             raise InputError("every window has the same features, so there is nothing to learn.")
