@@ -1,7 +1,7 @@
 """Nearest neighbours, without comparing rows that lie in distant clusters.
 
 MRMI's predictions move with a thousandth of its graph's edges, so no fixed shortcut will do. A
-sample of rows is searched in full, and the others look half as far again as any of those had to.
+sample of rows is searched in full, and the others look twice as far as any of those had to.
 """
 
 import numpy as np
@@ -12,10 +12,10 @@ from faultda.core.numerics import Array, nonzero, renumbered, row_blocks
 #: Up to this many rows, comparing every pair costs less than clustering them.
 _FEW_ROWS = 8192
 _SAMPLED_ROWS = 1024
-_MARGIN = 1.5
+_MARGIN = 2
 _CELL_ROWS = 512
 _LLOYD_ROUNDS = 4
-_TILE_ROWS = 1536
+_TILE_ROWS = 1500  # not near a power of two, whose transposes would thrash the cache
 
 
 def nearest_by_cosine(X: Array, count: int) -> tuple[Array, Array]:
@@ -47,14 +47,18 @@ class _Matches:
         self.indices = np.zeros((len(points), count), np.intp)
         self.scores = np.full(self.indices.shape, -np.inf, points.dtype)
 
-    def compare_all(self) -> None:
-        rows, tiles = np.arange(len(self.points)), row_blocks(len(self.points), 1, _TILE_ROWS)
+    def exchange(self, first: Array, second: Array) -> None:
+        """Let two sets of rows search each other, or one itself, by one product for each pair."""
+        tiles = [first[block] for block in row_blocks(len(first), 1, _TILE_ROWS)]
+        others = [second[block] for block in row_blocks(len(second), 1, _TILE_ROWS)]
         for place, tile in enumerate(tiles):
-            for other in tiles[place:]:
-                products = self.points[tile] @ self.points[other].T
-                if other is not tile:
-                    self._offer(rows[other], rows[tile], products.T.copy())
-                self._offer(rows[tile], rows[other], products)
+            points = self.points[tile]
+            if second is first:
+                self._offer(tile, tile, points @ points.T)
+            for other in others[place + 1 if second is first else 0 :]:
+                products = points @ self.points[other].T
+                self._offer(other, tile, products.T.copy())
+                self._offer(tile, other, products)
 
     def compare(self, rows: Array, members: Array) -> None:
         candidates = self.points[members].T
@@ -80,41 +84,45 @@ class _Matches:
 
 
 def _best_matches(points: Array, offsets: Array, count: int) -> tuple[Array, Array]:
-    count = min(count, len(points) - 1)
+    count, rows = min(count, len(points) - 1), np.arange(len(points))
     matches = _Matches(points, offsets, count)
-    visits = _cell_visits(_Matches(points, offsets, count)) if len(points) > _FEW_ROWS else []
-    for visitors, members in visits:
-        matches.compare(visitors, members)
-    if not visits:
-        matches.compare_all()
+    if len(points) <= _FEW_ROWS or not _search_by_cells(matches, _Matches(points, offsets, count)):
+        matches.exchange(rows, rows)
     order = np.argsort(-matches.scores, axis=1, kind="stable")
     return np.take_along_axis(matches.indices, order, 1), np.take_along_axis(
         matches.scores, order, 1
     )
 
 
-def _cell_visits(trial: _Matches) -> list[tuple[Array, Array]]:
-    """For each cluster, the rows that search it and its members; none if that would save little."""
-    points, rng = trial.points, np.random.default_rng(0)
-    n = len(points)
-    ranked = np.argsort(-_closeness(points, _centres(points, rng)), axis=1)
-    home = ranked[:, 0]
-    sizes = np.bincount(home, minlength=ranked.shape[1])[ranked]
-    # How many rows a search has passed, nearest cell first, when it comes to each cell.
-    passed = np.empty_like(ranked)
-    np.put_along_axis(passed, ranked, sizes.cumsum(axis=1) - sizes, axis=1)
+def _search_by_cells(matches: _Matches, trial: _Matches) -> bool:
+    """Gives False, and searches nothing, if skipping the distant clusters would save little."""
+    cells, visits = _cell_visits(trial)
+    sizes = [len(members) for members in cells]
+    visits[visits @ sizes <= matches.indices.shape[1]] = True  # too few to choose from
+    if 2 * visits.mean(axis=0) @ sizes > len(visits):
+        return False
+    shares = np.array([visits[members].mean(axis=0) for members in cells])
+    # One product serves both ways, so it pays where the two cells' visitors add up to a whole.
+    for first, second in np.argwhere(np.triu(shares + shares.T > 1)):
+        matches.exchange(cells[first], cells[second])
+        visits[cells[first], second] = visits[cells[second], first] = False
+    for members, visitors in zip(cells, visits.T, strict=True):
+        matches.compare(np.flatnonzero(visitors), members)
+    return True
 
-    sample = rng.choice(n, _SAMPLED_ROWS, replace=False)
-    for cell in np.unique(home):
-        trial.compare(sample, np.flatnonzero(home == cell))
-    needed = passed[sample[:, None], home[trial.indices[sample]]].max()
-    reach = _MARGIN * (needed + _CELL_ROWS) + trial.indices.shape[1]
-    if 2 * reach > n:
-        return []
-    return [
-        (np.flatnonzero(passed[:, cell] < reach), np.flatnonzero(home == cell))
-        for cell in np.unique(home)
-    ]
+
+def _cell_visits(trial: _Matches) -> tuple[list[Array], Array]:
+    """Each cluster's members, and whether each row is to search each cluster."""
+    points, rng = trial.points, np.random.default_rng(0)
+    closeness = _closeness(points, _centres(points, rng))
+    used, home = np.unique(closeness.argmax(axis=1), return_inverse=True)
+    cells = [np.flatnonzero(home == cell) for cell in range(len(used))]
+    further = closeness.max(axis=1, keepdims=True) - closeness[:, used]
+
+    sample = rng.choice(len(points), _SAMPLED_ROWS, replace=False)
+    for members in cells:
+        trial.compare(sample, members)
+    return cells, further <= _MARGIN * further[sample[:, None], home[trial.indices[sample]]].max()
 
 
 def _centres(points: Array, rng: np.random.Generator) -> Array:

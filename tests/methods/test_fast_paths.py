@@ -11,7 +11,7 @@ from sklearn.neighbors import NearestNeighbors
 from faultda.core.context import UNKNOWN
 from faultda.core.numerics import unit_rows
 from faultda.core.pair import DomainPair
-from faultda.methods import ARTL, DAFD, GFK, MRMI, TCA, TCAPLMS, TJM
+from faultda.methods import ARTL, DAFD, GFK, MRMI, TCA, TCAPLMS, TJM, neighbours
 from faultda.methods.eigen import top_eigenvectors
 from faultda.methods.kernels import KernelFactor, factor_kernel
 from faultda.methods.neighbours import nearest, nearest_by_cosine
@@ -91,6 +91,15 @@ def test_neighbours_are_those_of_a_full_search(rows, apart):
     assert_allclose(nearest(X, 3)[1], distances)
     chords = NearestNeighbors(n_neighbors=3).fit(unit_rows(X)).kneighbors()[0]
     assert_allclose(nearest_by_cosine(X, 3)[1], 1 - chords**2 / 2, atol=1e-6)
+
+
+def test_a_remote_pair_in_a_cluster_of_its_own_still_finds_all_its_neighbours(monkeypatch):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(9000, 8)) + 20 * np.eye(8)[np.arange(9000) % 8]
+    X[:2] -= 100
+    monkeypatch.setattr(neighbours, "_centres", lambda points, rng: points[1:10])
+    indices = NearestNeighbors(n_neighbors=3).fit(X).kneighbors()[1]
+    assert_array_equal(nearest(X, 3)[0], indices)
 
 
 def test_identical_rows_still_get_distinct_neighbours():
