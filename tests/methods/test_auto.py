@@ -334,6 +334,10 @@ def test_a_gearbox_at_two_speeds_with_half_its_cases_missing(real_data):
     assert run(config, trials=2)["accuracy"].min() >= 95
 
 
+def test_healthy_shots_draw_no_fault_to_them(real_data):
+    assert run("open_world/healthy_shots", only=["Auto"], trials=3)["missed_faults"].max() < 2
+
+
 def test_both_gear_channels(real_data):
     config = load_config("gear_imbalanced").raw
     config["dataset"] = {"name": "gear", "channel": ["input", "output"]}

@@ -101,11 +101,12 @@ class Naming:
         One bearing among a class's several lies far from their mean, so only windows show this.
         """
         nearest, rows = self._prototypes.costs(groups.centres).argmin(axis=1), range(len(names))
-        if not (renamed := (nearest != names) & (groups.given == UNKNOWN)).any():
+        # Shots are windows of the target, and so lie near all its groups.
+        if np.all(nearest == names) or np.any(groups.given != UNKNOWN):
             return names
         distances = self._prototypes.nearest_windows(groups.centres)
         plainly = distances[rows, nearest] < _RECOGNISED * distances[rows, names]
-        return np.where(renamed & plainly & (distances.argmin(axis=1) == nearest), nearest, names)
+        return np.where(plainly & (distances.argmin(axis=1) == nearest), nearest, names)
 
     def _looks_pooled(self, named: Named, healthy: Array) -> bool:
         """Whether all groups look like one fault, or a plainly faulty one was named healthy.
