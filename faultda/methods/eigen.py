@@ -1,13 +1,14 @@
 """Symmetric eigenproblems, each in the precision of its input."""
 
 import numpy as np
-from scipy.linalg import eigh, get_blas_funcs, get_lapack_funcs, solve_triangular
+from scipy.linalg import eigh_tridiagonal, get_blas_funcs, get_lapack_funcs, solve_triangular
 from scipy.sparse.linalg import LinearOperator, eigsh
 
 from faultda.core.numerics import Array
 from faultda.methods.triangles import lower_root
 
 _LEAST_SIZE_FOR_LANCZOS = 200
+_BLOCK = 16  # of LAPACK's reflections
 
 
 def with_fixed_signs(vectors: Array) -> Array:
@@ -16,30 +17,56 @@ def with_fixed_signs(vectors: Array) -> Array:
     return vectors * np.where(largest < 0, -1.0, 1.0)
 
 
-def top_eigenvectors(symmetric: Array, count: int, *, steep: bool = True) -> tuple[Array, Array]:
-    """Up to `count` leading eigenpairs, without the null space. Overwrites the lower triangle.
-
-    Lanczos iteration finds a few of them sooner. In single precision it does so for twice as many
-    if the spectrum is `steep`, as a scatter matrix's is.
-    """
-    size, eps = len(symmetric), np.finfo(symmetric.dtype).eps
-    share = 12 if steep and symmetric.dtype == np.float32 else 24
-    if size >= max(_LEAST_SIZE_FOR_LANCZOS, share * count) and symmetric.diagonal().max() > 0:
-        product = get_blas_funcs("symv", (symmetric,))
-        matrix = np.asfortranarray(symmetric)
-        operator = LinearOperator(
-            matrix.shape, lambda x: product(1.0, matrix, x, lower=True), dtype=matrix.dtype
-        )
-        start = np.random.default_rng(0).standard_normal(size)
-        values, vectors = eigsh(operator, count, which="LA", v0=start, tol=100 * eps)
-    else:
-        wanted = (max(size - count, 0), size - 1)
-        # LAPACK reduces an upper triangle a quarter faster than a lower one.
-        values, vectors = eigh(
-            symmetric.T, lower=False, subset_by_index=wanted, overwrite_a=True, check_finite=False
-        )
-    kept = np.flatnonzero(values > 4 * eps * values[-1])[::-1]
+def top_eigenvectors(symmetric: Array, count: int) -> tuple[Array, Array]:
+    """Up to `count` leading eigenpairs, without the null space. Reads the lower triangle."""
+    size = len(symmetric)
+    few = size >= max(_LEAST_SIZE_FOR_LANCZOS, 24 * count) and symmetric.diagonal().max() > 0
+    values, vectors = (_by_lanczos if few else _by_reflections)(symmetric, min(count, size))
+    kept = np.flatnonzero(values > 4 * np.finfo(values.dtype).eps * values[-1])[::-1]
     return values[kept], vectors[:, kept]
+
+
+def _by_lanczos(symmetric: Array, count: int) -> tuple[Array, Array]:
+    product, matrix = get_blas_funcs("symv", (symmetric,)), np.asfortranarray(symmetric)
+    operator = LinearOperator(
+        matrix.shape, lambda x: product(1.0, matrix, x, lower=True), dtype=matrix.dtype
+    )
+    start = np.random.default_rng(0).standard_normal(len(matrix))
+    return eigsh(operator, count, which="LA", v0=start, tol=100 * np.finfo(matrix.dtype).eps)
+
+
+def _by_reflections(symmetric: Array, count: int) -> tuple[Array, Array]:
+    """LAPACK's own three stages, but the last two only as far down as the vectors reach."""
+    if len(symmetric) == 1:
+        return symmetric[0], np.ones_like(symmetric)
+    reduce, reflect = get_lapack_funcs(("sytrd", "ormqr"), (symmetric,))
+    # Turned half way round and back, since an upper triangle is reduced a quarter faster.
+    turned = reduce(symmetric[::-1, ::-1], lwork=_BLOCK * len(symmetric))
+    reflectors, diagonal, beside, scales = map(np.flip, turned[:4])
+    values, top = _top_of_tridiagonal(diagonal, beside, count)
+    vectors, used = np.zeros((len(symmetric), count), top.dtype), max(len(top) - 1, 1)
+    vectors[: len(top)] = top
+    space = 4 * _BLOCK * (count + 8 * _BLOCK)
+    vectors[1:] = reflect("L", "N", reflectors[1:, :used], scales[:used], vectors[1:], space)[0]
+    return values, vectors
+
+
+def _top_of_tridiagonal(diagonal: Array, beside: Array, count: int) -> tuple[Array, Array]:
+    """The leading pairs, without the rows past which all of their vectors have died away."""
+
+    def pairs(rows: int, taken: int = count) -> tuple[Array, Array]:
+        wanted = rows - count, rows - count + taken - 1
+        return eigh_tridiagonal(diagonal[:rows], beside[: rows - 1], False, "i", wanted, False)
+
+    size, eps = len(diagonal), np.finfo(diagonal.dtype).eps
+    # The last of the wanted vectors reaches furthest, unless the matrix falls into parts.
+    [least], last = pairs(size, taken=1)
+    rows = max(np.flatnonzero(np.abs(last) > 10 * eps)[-1] + 2, count)
+    if rows < size:
+        values, vectors = pairs(rows)
+        if np.abs(vectors[-1]).max() < 100 * eps and least <= values[0] + 8 * eps * values[-1]:
+            return values, vectors
+    return pairs(size)
 
 
 def leading_directions(top: Array, bottom: Array, ridge: float, count: int) -> Array:
@@ -47,5 +74,5 @@ def leading_directions(top: Array, bottom: Array, ridge: float, count: int) -> A
     bottom.flat[:: len(top) + 1] += ridge
     whitener = lower_root(bottom)
     top = get_lapack_funcs("sygst", (top,))(top, whitener, itype=1, lower=True, overwrite_a=True)[0]
-    vectors = top_eigenvectors(top, count, steep=False)[1]
+    vectors = top_eigenvectors(top, count)[1]
     return solve_triangular(whitener, vectors, lower=True, trans="T", check_finite=False)

@@ -32,7 +32,7 @@ class GFK(Adapter):
         count = min(source.shape[1], target.shape[1])
         if count == 0:
             # A domain with no variance has no subspace, so the flow stays on the other's.
-            source = target = top_eigenvectors(factor.total_scatter.copy(), self.components)[1]
+            source = target = top_eigenvectors(factor.total_scatter, self.components)[1]
             count = source.shape[1]
         return factor.projection(flow_root(source[:, :count], target[:, :count]))
 
@@ -51,7 +51,7 @@ def _principal_axes(factor: KernelFactor, side: int, count: int) -> tuple[Array,
     """Of the source (0) or the target (1), after the scatter along each."""
     rows = (factor.source, factor.target)[side]
     if len(rows) >= rows.shape[1]:
-        return top_eigenvectors(factor.scatters[side].copy().T, count)
+        return top_eigenvectors(factor.scatters[side].T, count)
     centred = rows - factor.means[side]
     values, vectors = top_eigenvectors(centred @ centred.T, count)
     return values, centred.T @ vectors / np.sqrt(values)

@@ -27,7 +27,7 @@ def solve_as_printed(
     if penalty is not None:
         left += Y @ penalty @ Y.T
 
-    scatter, axes = top_eigenvectors(factor.total_scatter.copy(), factor.scatter_rank)
+    scatter, axes = top_eigenvectors(factor.total_scatter, factor.scatter_rank)
     right_root = Y @ (axes * np.sqrt(scatter))
     G = np.ones(len(Y))
     for _ in range(problem.rounds):

@@ -83,5 +83,5 @@ class PenalisedReduction(Reduction):
         reduced = squared(half)
         reduced *= -self._ridge
         reduced += self._unridged
-        values, x = top_eigenvectors(reduced, count, steep=False)
+        values, x = top_eigenvectors(reduced, count)
         return solve_triangular(root, half @ (x / values), lower=True, trans=1, check_finite=False)

@@ -73,12 +73,26 @@ def test_large_awkward_features_give_a_finite_embedding(method, case):
 
 
 @pytest.mark.parametrize("values", [[5, 4, 3, 2, 1, 0.5], [2, 2, 2, 1, 1], [3, 1], []])
-def test_lanczos_finds_repeated_eigenvalues_and_drops_the_null_space(values):
-    axes = np.linalg.qr(np.random.default_rng(0).normal(size=(300, 6)))[0][:, : len(values)]
+@pytest.mark.parametrize("size", [30, 300], ids=["reflections", "Lanczos"])
+def test_repeated_eigenvalues_are_found_and_the_null_space_dropped(values, size):
+    axes = np.linalg.qr(np.random.default_rng(0).normal(size=(size, 6)))[0][:, : len(values)]
     matrix = axes * values @ axes.T
     found, vectors = top_eigenvectors(matrix.copy(), 4)
     assert_allclose(found, values[:4])
     assert_allclose(matrix @ vectors, vectors * found, atol=1e-10)
+
+
+@given(st.integers(0, 999), st.integers(1, 150), st.integers(1, 40), st.sampled_from([0, 1e-9, 1]))
+def test_leading_eigenpairs_are_found_in_whichever_part_they_lie(seed, size, count, coupling):
+    rng = np.random.default_rng(seed)
+    rows = rng.normal(size=(size, size)) * rng.random(size) ** 8
+    matrix, cut = rows @ rows.T + np.eye(size), rng.integers(size)
+    matrix[cut:, :cut] *= coupling
+    matrix[:cut, cut:] *= coupling
+    found, vectors = top_eigenvectors(np.tril(matrix), count)
+    assert_allclose(found, np.linalg.eigvalsh(matrix)[::-1][:count])
+    assert_allclose(matrix @ vectors, vectors * found, atol=1e-10)
+    assert_allclose(vectors.T @ vectors, np.eye(len(found)), atol=1e-10)
 
 
 @pytest.mark.parametrize("rows", [4, 3500, 12_000])
