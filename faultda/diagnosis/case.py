@@ -44,8 +44,10 @@ class Case:
         return health_of(self.new, self._known, self.match, places, self.slack_db)
 
     def without_ruled_out(self) -> "Case":
-        """Well within the healthy limits, it is none of the faults that lie far past them."""
-        if not self.health or self.health.strain > _WELL_WITHIN:
+        """Well within the healthy limits, it is none of the faults that lie far past them. At
+        another speed it may be, since a fault can be fainter there."""
+        health = self.health
+        if not (health and health.strain <= _WELL_WITHIN and health.at_similar_speed):
             return self
         handicaps, codes = np.zeros(len(self.match.costs)), self.references.codes
         for label, at, share in zip(

@@ -10,7 +10,7 @@ from scipy.ndimage import maximum_filter1d
 from faultda.core.numerics import Array
 from faultda.diagnosis.likeness import Comparison, beyond_speed
 from faultda.diagnosis.spectra import smoothed
-from faultda.diagnosis.tones import peak_hz, tone_rises
+from faultda.diagnosis.tones import at_mains, peak_hz, tone_rises
 from faultda.diagnosis.views import Views
 from faultda.features.profile import CELL
 
@@ -31,6 +31,10 @@ _WIDE = 4  # floor bands to either side
 _KEPT, _KEPT_STATED, _KEPT_DB = 0.75, 0.55, 6.0
 #: In a single window, what stands this far over its surroundings is no noise.
 _LINE_DB = 13.0
+#: A line came out of the noise if it stood no higher than the first, and shows once whitened from
+#: the second.
+_NOISE_DB, _WHITENED_DB = 2.0, 6.0
+_HUM_BINS = 6  # to either side; a loud tone leaks that far
 _SAME_BAND = 0.8
 #: Shaft tones this many cells apart (15%) are told from each other.
 _ANOTHER_TONE = 28
@@ -76,6 +80,10 @@ class Departure:
         near = standing_db[0, :, max(0, int(place) - 6) : max(0, int(place) + 7)]
         return bool(near.max(initial=0) > _LINE_DB)
 
+    @property
+    def speeds_stated(self) -> bool:
+        return bool(np.isfinite(self.new.profile.rpm + self.known.profile.rpm[self.at]))
+
     @cached_property
     def same_point(self) -> bool:
         """A stated speed may be wrong, and hum makes any two speeds look alike. But a fault
@@ -85,10 +93,11 @@ class Departure:
         grid, known = self.new.grid, self.known
         before, now = known.line_spectra[self.at, 0], _nearby(self.new.line_spectra[0])
         tall = (known.standing_db[self.at, 0] > _LINE_DB) & self._below_order(10)
+        if not self.speeds_stated:
+            tall &= ~at_mains(grid.envelope[:-1], _HUM_BINS * grid.bin_hz)
         bins = tall * np.minimum(np.diff(grid.envelope), grid.bin_hz)
-        stated = np.isfinite(self.new.profile.rpm + known.profile.rpm[self.at])
         kept = bins[now - self.discount_db > before - _KEPT_DB].sum()
-        return bool(kept >= (_KEPT_STATED if stated else _KEPT) * bins.sum())
+        return bool(kept >= (_KEPT_STATED if self.speeds_stated else _KEPT) * bins.sum())
 
     @cached_property
     def changes(self) -> Changes:
@@ -112,6 +121,26 @@ class Departure:
     def gain_db(self) -> float:
         """The rise of the whole floor."""
         return self._floor[1]
+
+    @property
+    def old_bursts_db(self) -> float:
+        return float(self.known.profile.bursts[self.at, :, _TONAL_BANDS:].max())
+
+    @property
+    def has_new_line(self) -> bool:
+        """Whether the envelope line that rose most has risen out of the noise."""
+        return self.changes.lines.measured_db > max(self._line_heights_db.max() - _NOISE_DB, 0)
+
+    @property
+    def line_is_beat(self) -> bool:
+        """Tones that beat make a line too. Unlike impacts, they leave none once whitened."""
+        return bool(self._line_heights_db[1].max() < _WHITENED_DB)
+
+    @cached_property
+    def _line_heights_db(self) -> Array:
+        """Of that line, in the plain and the whitened envelope: (2, channels)."""
+        cell = np.searchsorted(self.new.grid.envelope, self.changes.lines.hz)
+        return self.new.standing_db[1:, :, max(0, cell - 2) : cell + 3].max(axis=2)
 
     def without_gain(self) -> "Departure":
         return replace(self, discount_db=self.gain_db)
@@ -157,7 +186,8 @@ class Departure:
         usual = _nearby(before)
         if not self.same_point or known.coverage < _SAME_BAND:
             width_db = 10 * np.log10(np.maximum(np.diff(grid.envelope), grid.bin_hz))
-            old = low & _clear(known.standing_db[self.at, 1:], known.profile.windows[self.at])
+            old = _clear(known.standing_db[self.at, 1:], known.profile.windows[self.at])
+            old &= self._below_order(20 * max(1, np.exp(-CELL * self.shift)))
             deepest = np.where(old, before + width_db, -np.inf).max(axis=2, keepdims=True)
             usual = np.maximum(usual, deepest - width_db)
         # The lowest bins only show the level drifting.

@@ -15,9 +15,13 @@ from faultda.diagnosis.views import Views
 # between what the healthy and the faulty recordings of CWRU, SQI-MFS, IMS and the spur gears show.
 #: Within these a recording is healthy.
 HEALTHY_DB = np.array([5.0, 5.0, 0.8, 6.0, 7.0])
-#: So it is within these, at another operating point, if it is also plainly nearer to the healthy
-#: recordings than to every known fault.
-_SUPPORTED_DB = np.array([10.0, 5.0, 2.2, 6.0, 10.0])
+#: A line of the envelope may grow by that much. One that was not there may only reach this.
+_NEW_LINE_DB = 3.0
+#: At another operating point these limits will do, if the known faults vouch for the match.
+_VOUCHED_DB = np.array([10.0, 5.0, 2.2, 6.0, 10.0])
+#: Noise has a burstiness of 2.5 dB. The healthy bearing rigs stay under this; gearboxes pass it.
+_RATTLING_DB = 4.6
+_FAR_SLOWER = -70  # cells, or 30%
 #: Past these it is faulty, if a healthy recording shares its operating point.
 _FAULTY_DB = np.array([6.0, 7.0, 1.5, 13.0, np.inf])
 #: Otherwise it takes these, since load alone moves a gearbox's floor by 14 dB and a tone by 23.
@@ -50,11 +54,19 @@ class Health:
     @cached_property
     def strain(self) -> float:
         """The greatest share of a healthy limit that is used; over 1 is no match."""
-        return float(self._over(HEALTHY_DB).max())
+        return float(self._strains(HEALTHY_DB).max())
 
     @property
-    def fits_with_support(self) -> bool:
-        return not self.departure.same_point and self._over(_SUPPORTED_DB).max() <= 1
+    def fits_if_vouched_for(self) -> bool:
+        return not self.departure.same_point and self._strains(_VOUCHED_DB).max() <= 1
+
+    @property
+    def may_hide_faults(self) -> bool:
+        """Faults fade at a far lower speed. And a machine that rattles when healthy does so
+        differently at another speed or load, so a fault may change no more than that."""
+        departure = self.departure
+        rattles = not departure.same_point and departure.old_bursts_db > _RATTLING_DB
+        return rattles or departure.shift < _FAR_SLOWER
 
     @property
     def differs_only_in_gain(self) -> bool:
@@ -80,17 +92,24 @@ class Health:
         order = departure.changes.tones.hz / departure.shaft_hz
         if self._hums or order < 0.25:
             limits[_TONES] = np.inf
-        elif order < 2.25 and self._at_similar_speed:
+        elif order < 2.25 and self.at_similar_speed:
             limits[_TONES] = min(limits[_TONES], _FIRST_HARMONICS_DB)
         return self._over(limits).max() > 1 and departure.gain_db > -HEALTHY_DB[_QUIET]
 
     @property
-    def _at_similar_speed(self) -> bool:
-        return bool(abs(self.departure.comparison.shift[self.departure.at]) < _SIMILAR_SPEED)
+    def at_similar_speed(self) -> bool:
+        """Where none is stated, hum can suggest the same speed although the other tones differ."""
+        departure = self.departure
+        shift = abs(departure.comparison.shift[departure.at])
+        belied = shift <= SAME_POINT and not (departure.same_point or departure.speeds_stated)
+        return bool(shift < _SIMILAR_SPEED and not belied)
 
     @property
     def _elsewhere_db(self) -> Array:
-        return _FAULTY_ELSEWHERE_DB + _FAR_DB * (not self._at_similar_speed)
+        limits = _FAULTY_ELSEWHERE_DB + _FAR_DB * (not self.at_similar_speed)
+        if self.departure.line_is_beat:
+            limits[_LINES] = np.inf
+        return limits
 
     @property
     def _hums(self) -> bool:
@@ -104,13 +123,18 @@ class Health:
     @property
     def difference(self) -> str:
         """The one or two changes that go furthest past their limits; rises before a fall."""
-        over = self._over(HEALTHY_DB)
+        over = self._strains(HEALTHY_DB)
         over[_QUIET] = min(over[_QUIET], 1.001)
         kinds = [kind for kind in np.argsort(-over)[:2] if over[kind] > 1] or [over.argmax()]
         changes = self.departure.changes
         words = [_WORDS[kind].format(**changes[kind]._asdict()) for kind in kinds]
         hum = " (perhaps mains hum)" if kinds[-1] == _TONES and self._hums else ""
         return " and ".join(words) + hum
+
+    def _strains(self, limits_db: Array) -> Array:
+        if self.departure.has_new_line:
+            limits_db = np.where(np.arange(len(limits_db)) == _LINES, _NEW_LINE_DB, limits_db)
+        return self._over(limits_db)
 
     def _over(self, limits_db: Array) -> Array:
         return self.departure.db / (limits_db + self.slack_db)

@@ -11,12 +11,16 @@ from faultda.diagnosis.verdict import Verdict
 _LIKELY = 0.55
 #: The probability of a label whose recording it fits within the healthy limits.
 _FITTING = 0.75
-#: A recording with other tones or lines than its label's may hold a fault more, or one less.
+#: A recording with other tones or lines than its label's may hold a fault more, or one less. So
+#: may one whose speed or load could hide a fault.
 _PERHAPS_MORE = 0.88
 #: It must also hold this share among the known labels.
 _CLEAR = 0.8
 #: Less will do for a recording that is within the healthy limits.
 _NEARER = 0.65
+#: Known faults vouch for a match with healthy if it is this likely, against this many of them.
+#: Against fewer, a faint fault that training lacks leads them by as much.
+_VOUCHED, _VOUCHERS = 0.83, 3
 #: Past this distance its impacts come at another rate than the label's, however alike they sound.
 _OTHER_LINES = 0.9
 #: A fault may grow twenty times louder and keep its spectrum. More is a mistake of scale.
@@ -43,8 +47,10 @@ def _as_healthy(case: Case) -> Verdict | None:
     if health is None or case.ranking[0] not in case.healthy or _too_little(case):
         return None
     share = match.shares[[label in case.healthy for label in case.ranking]].sum()
-    supported = match.known >= _LIKELY and share >= _CLEAR and health.fits_with_support
-    if case.is_mere_noise or not (supported or (health.strain <= 1 and share >= _NEARER)):
+    vouched = match.known >= _VOUCHED and len(case.labels) - len(case.healthy) >= _VOUCHERS
+    fits = health.strain <= 1 and not health.may_hide_faults
+    fits = fits or (vouched and health.fits_if_vouched_for)
+    if not fits or share < _NEARER or case.is_mere_noise:
         return None
     here = health.departure.same_point
     # Without a known fault to compare with, a match at another speed is never called certain.
@@ -99,6 +105,8 @@ def _as_known_fault(case: Case) -> Verdict | None:
     if case.match.signs and case.match.signs.lines > _OTHER_LINES:
         return None
     health = case.health
+    if health and health.strain <= 1 and case.match.known < _FITTING:
+        return None
     over = f": {health.difference}" if health and health.strain > 1 else ""
     # Without healthy recordings, nothing says that a label is a fault.
     verdict = Verdict(f"its spectra match the {first} recordings{over}")
@@ -150,6 +158,11 @@ def _doubt(case: Case) -> str:
         return f"{health.difference}, but no healthy recording shares its speed and load"
     if lack := _too_little(case):
         return f"{lack} to show that it is healthy"
+    if health.may_hide_faults:
+        return (
+            "it is within the healthy limits, but the change of speed or load could hide a fault: "
+            "train on a healthy recording at this one"
+        )
     fault = next(label for label in case.ranking if label not in case.healthy)
     return f"it is within the healthy limits, but about as near to the {fault} recordings"
 
@@ -161,6 +174,8 @@ def _too_little(case: Case) -> str:
 
 
 def _labelled(case: Case, verdict: Verdict, probability: float) -> Verdict:
+    if case.health and case.health.may_hide_faults:
+        probability = min(probability, _PERHAPS_MORE)
     # Half a turn counts as undecided, so that a short recording cannot claim certainty.
     confidence = float(probability * case.match.shares[0] * case.turns / (case.turns + 0.5))
     verdict = replace(verdict, label=case.ranking[0], confidence=confidence)

@@ -4,11 +4,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from diagnosis.machines import LABELS, RATE_HZ, record, write_manifest
+from diagnosis.machines import LABELS, RATE_HZ, TONE_FAULTS, record, shaft_turns, write_manifest
 from scipy.signal import resample_poly
 
 import faultda
 from faultda.data.builtin import builtin_catalog
+from faultda.data.simulator import simulate
 
 FAULTS = LABELS[1:]
 
@@ -161,3 +162,62 @@ def test_a_second_fault_on_top_of_a_known_one_is_not_named_surely(verdict):
     imbalance = np.sin(2 * np.pi * 25 * np.arange(6 * RATE_HZ) / RATE_HZ)
     alone, both = (verdict(model, record("inner", **how) + size * imbalance) for size in (0, 3))
     assert both.confidence < 0.9 <= alone.confidence
+
+
+def tone(order, rpm, size):
+    return size * (rpm / 1500) ** 2 * np.sin(2 * np.pi * order * shaft_turns(rpm, 3))
+
+
+@pytest.mark.parametrize("rpm", [1455, 1750])
+@pytest.mark.parametrize("order", [0.44, 2.6, 7, 23], ids=["whirl", "belt", "vanes", "mesh"])
+def test_a_new_tone_at_any_order_is_not_healthy_at_another_speed(healthy_only, verdict, order, rpm):
+    sound = record("normal", rpm)
+    assert verdict(healthy_only, sound, rpm=rpm).condition == "healthy"
+    assert verdict(healthy_only, sound + tone(order, rpm, 1), rpm=rpm).condition != "healthy"
+
+
+@pytest.mark.parametrize("label", TONE_FAULTS)
+def test_a_fault_of_the_shaft_is_not_healthy_where_no_speed_is_stated(verdict, label):
+    np.save("old.npy", record("normal", 1200))
+    Path("train.csv").write_text(f"file,label,rate_hz\nold.npy,normal,{RATE_HZ}")
+    assert verdict("train.csv", record(label, 1500), rpm=None).condition != "healthy"
+
+
+def test_a_far_lower_speed_could_hide_a_fault(healthy_only, verdict):
+    row = verdict(healthy_only, record("outer", 750, strength=0.02), rpm=750)
+    assert row.condition == "undecided"
+
+
+def test_a_rattling_machine_is_healthy_only_where_it_was_recorded(verdict):
+    def rattling(rpm, take):
+        knocks = 6 * (np.random.default_rng(take).random(3 * RATE_HZ) < 60 / RATE_HZ)
+        return record("normal", rpm, take=take) + knocks
+
+    np.save("old.npy", rattling(1500, 0))
+    Path("train.csv").write_text(f"file,label,rate_hz,rpm\nold.npy,normal,{RATE_HZ},1500")
+    assert verdict("train.csv", rattling(1500, 1)).condition == "healthy"
+    row = verdict("train.csv", rattling(1700, 2), rpm=1700)
+    assert row.condition == "undecided"
+    assert "could hide a fault" in row.reason
+
+
+def test_a_faint_line_that_healthy_recordings_lack_is_not_healthy(verdict):
+    np.save("old.npy", simulate("normal", 2, 1500))
+    Path("train.csv").write_text(f"file,label,rate_hz,rpm\nold.npy,normal,{RATE_HZ},1500")
+    sound, faint = (
+        verdict("train.csv", simulate(x, 3, 1350), rpm=1350) for x in ("normal", "ball")
+    )
+    assert (sound.condition, faint.condition) == ("healthy", "undecided")
+    assert "line at 106" in faint.reason
+
+
+def test_harmonics_that_beat_are_no_impacts(verdict):
+    model = faultda.train(write_manifest(["normal"], 2400, machine=5))
+    assert verdict(model, record("normal", 3600, machine=5), rpm=3600).condition != "faulty"
+
+
+def test_hum_does_not_make_two_speeds_one(verdict):
+    hum = sum(np.sin(2 * np.pi * 60 * n * np.arange(3 * RATE_HZ) / RATE_HZ) for n in range(1, 5))
+    np.save("old.npy", record("normal", 1130) + hum)
+    Path("train.csv").write_text(f"file,label,rate_hz\nold.npy,normal,{RATE_HZ}")
+    assert verdict("train.csv", record("normal", 2260) + hum, rpm=None).condition != "faulty"
