@@ -56,6 +56,13 @@ def find_copies(signals: Sequence[Array], tolerance: float = 0.01) -> list[Copy]
     return sorted(copies)
 
 
+def find_copied_recordings(recordings: Sequence[Array], tolerance: float = 0.01) -> list[Copy]:
+    """As `find_copies`, for (channels, samples) arrays of which any channel may repeat any."""
+    owners = [owner for owner, channels in enumerate(recordings) for _ in channels]
+    found = find_copies([channel for channels in recordings for channel in channels], tolerance)
+    return sorted({Copy(owners[a], owners[b], at) for a, b, at in found if owners[a] != owners[b]})
+
+
 def _keys(bits: Array) -> Array:
     """At every eighth position, the next `_BITS` bits as one number."""
     packed = np.r_[

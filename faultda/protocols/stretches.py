@@ -11,7 +11,7 @@ from faultda.core.errors import InputError, located
 from faultda.core.numerics import Array
 from faultda.data.catalog import Recording
 from faultda.data.signals import Signal
-from faultda.protocols.copies import find_copies
+from faultda.protocols.copies import find_copied_recordings
 
 #: How far copies of one recording may differ when they were saved at different rates.
 _RESAMPLING_TOLERANCE = 0.1
@@ -31,7 +31,7 @@ class Pool:
         #: The pairs that share samples at several offsets, and so fit on no one timeline.
         self._spliced: list[tuple[Recording, Recording]] = []
         listed = list(originals)
-        for a, b, offset in find_copies([originals[r].samples[0] for r in listed]):
+        for a, b, offset in find_copied_recordings([originals[r].samples for r in listed]):
             scale = Fraction(rate_hz / originals[listed[a]].rate_hz)
             if listed[b] in self._copies[listed[a]]:
                 self._spliced.append((listed[a], listed[b]))
@@ -44,8 +44,8 @@ class Pool:
                 self._spliced = [pair for pair in self._spliced if pair != (twin, recording)]
             twins[originals[recording].identity].append(recording)
         if len({signal.rate_hz for signal in originals.values()}) > 1:
-            resampled = [self.signals[recording].samples[0] for recording in listed]
-            for a, b, offset in find_copies(resampled, _RESAMPLING_TOLERANCE):
+            resampled = [self.signals[recording].samples for recording in listed]
+            for a, b, offset in find_copied_recordings(resampled, _RESAMPLING_TOLERANCE):
                 if originals[listed[a]].rate_hz != originals[listed[b]].rate_hz:
                     self._link(listed[a], listed[b], Fraction(offset))
 

@@ -96,6 +96,13 @@ def test_a_spliced_copy_is_refused(rig, order):
         samplers(rig)
 
 
+def test_a_copy_is_found_in_any_channel():
+    first, second, third = (tone(label, 0) for label in ("healthy", "inner", "outer"))
+    channels = {"a": [first, second], "b": [third[500:], second[500:]], "c": [second, first]}
+    signals = {Recording(n, Path(n), "x", 1): Signal(np.array(x), 1) for n, x in channels.items()}
+    assert [*Pool(signals, 1).places(signals).values()] == [(0, 0), (0, 500), (0, 0)]
+
+
 def test_a_copy_at_another_rate_is_found(rig):
     np.save("fast.npy", resample_poly(lowpassed := lfilter([1, 2, 1], 1, tone("inner", 0)), 2, 1))
     np.save("inner_0.npy", lowpassed)
