@@ -18,7 +18,14 @@ from faultda.experiment.fingerprint import installation
 from faultda.experiment.plan import PendingTrial, Planner
 from faultda.experiment.provenance import alterations, written_plan
 from faultda.experiment.samplers import build_samplers
-from faultda.experiment.scope import Scope, all_recordings, check_feasible, fit_count, narrowed
+from faultda.experiment.scope import (
+    Scope,
+    all_recordings,
+    check_feasible,
+    fit_count,
+    narrowed,
+    search_caveats,
+)
 from faultda.experiment.store import Snapshot, Store, StoredRun, StoredTrial
 from faultda.experiment.stored_plan import Plan
 from faultda.experiment.trial import Job, Outcome
@@ -60,7 +67,7 @@ class Run:
         absent = {row.obstacle for e in config.experiments for row in e.rows if row.obstacle}
         for obstacle in sorted(absent) if options.scope.installed_only else ():
             self.notify(f"Left out {obstacle}")
-        for notice in config.notices:
+        for notice in [*config.notices, *dict.fromkeys(search_caveats(self.experiments))]:
             self.notify(notice)
         self._planner = Planner(config)
         #: For each row and cause of failure, the trials that it cost.

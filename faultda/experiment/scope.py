@@ -1,6 +1,6 @@
 """The part of a config that one call runs, and the checks that need no recording."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from faultda.config import Config, Experiment
@@ -90,6 +90,16 @@ def check_feasible(experiments: Sequence[Experiment]) -> None:
         if experiment.protocol.unlabelled is None:
             _check_needs_no_target(experiment)
         _check_memory(experiment)
+
+
+def search_caveats(experiments: Sequence[Experiment]) -> Iterator[str]:
+    for e in (e for e in experiments if any(row.selection == "label-free" for row in e.rows)):
+        for task in e.tasks:
+            if taught_classes(e.parts(task)) - e.domains[task.target].counts.keys():
+                yield (
+                    f"The target {task.target} lacks some classes. A label-free search expects all "
+                    "of them, so fixed settings may do better there."
+                )
 
 
 def _check_needs_no_target(experiment: Experiment) -> None:

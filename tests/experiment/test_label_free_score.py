@@ -66,3 +66,9 @@ def test_running_shared_fits_again_leaves_a_search_decided(rig, reversals):
     reversals.clear()
     assert scores(searched(rig, "shared")) == scores(chosen)
     assert not reversals
+
+
+def test_a_search_says_when_a_target_lacks_classes(rig, caplog):
+    searched(rig | {"sampling": {"A": 10, "B": [10, 10, 0]}}, "partial", GRID[:2])
+    assert "target B lacks some classes" in caplog.text
+    assert "target A lacks" not in caplog.text
