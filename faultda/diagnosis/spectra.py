@@ -17,7 +17,7 @@ LINE_SPREAD = 1.5
 
 def smoothed(spectra: Array, bands: float) -> Array:
     """By a Gaussian with this standard deviation."""
-    return correlate1d(spectra, _gaussian(bands), mode="nearest")
+    return correlate1d(spectra, _gaussian(bands), output=np.empty_like(spectra), mode="nearest")
 
 
 @lru_cache

@@ -1,7 +1,9 @@
 """Learning a machine from its labelled recordings, or from healthy ones alone."""
 
+import os
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import takewhile
@@ -34,6 +36,8 @@ from faultda.protocols.copies import find_copies
 _TURNS = 8
 #: Burstiness needs at least this many bands.
 _BURST_BANDS = 6
+#: More would only wait for the interpreter.
+_THREADS = min(4, os.cpu_count() or 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -167,13 +171,14 @@ def _without_impostors(
 
 
 def _profiles(model: Model, examples: Sequence[_Example]) -> Profile:
-    profiles = []
-    for example in examples:
+    def profile(example: _Example) -> Profile:
         own = suited(model, example.rate_hz, example.longest.shape[1])
         if own.window < 2 * example.rate_hz / step_of(model).burst_hz:
             raise InputError(f"{example.recording.name} is far shorter than the others; remove it.")
-        profiles.append(profile_of(own, example.stretches, example.recording.rpm))
-    return stacked(profiles)
+        return profile_of(own, example.stretches, example.recording.rpm)
+
+    with ThreadPoolExecutor(_THREADS) as threads:
+        return stacked(list(threads.map(profile, examples)))
 
 
 def _envelopes(sound: Sequence[_Example], orders: Mapping[str, float]) -> Reference | None:

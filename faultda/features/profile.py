@@ -109,10 +109,13 @@ def means_between(rows: Array, edges: Array) -> Array:
     i + 1. Past its ends a row keeps its first and last value."""
     count = min(rows.shape[1], int(edges.max(initial=0)) + 1)
     totals = np.zeros((len(rows), count + 1))
-    np.cumsum(rows[:, :count], axis=1, dtype=np.float64, out=totals[:, 1:])
+    totals[:, 1:] = rows[:, :count]
+    np.add.accumulate(totals, axis=1, out=totals)
     whole = np.minimum(np.maximum(edges, 0), count - 1).astype(np.intp)
-    integrals = totals.take(whole, axis=1) + (edges - whole) * rows.take(whole, axis=1)
-    return (integrals[..., 1:] - integrals[..., :-1]) / np.maximum(np.diff(edges), 1e-9)
+    integrals = rows.take(whole, axis=1) * (edges - whole)
+    integrals += totals.take(whole, axis=1)
+    widths = np.maximum(edges[..., 1:] - edges[..., :-1], 1e-9)
+    return (integrals[..., 1:] - integrals[..., :-1]) / widths
 
 
 def impact_band(rows: Array, rate_hz: float, top_hz: float) -> Array:
