@@ -1,11 +1,19 @@
 """Symmetric eigenproblems, each in the precision of its input."""
 
+from contextlib import suppress
+
 import numpy as np
-from scipy.linalg import eigh_tridiagonal, get_blas_funcs, get_lapack_funcs, solve_triangular
+from scipy.linalg import (
+    LinAlgError,
+    cholesky,
+    eigh_tridiagonal,
+    get_blas_funcs,
+    get_lapack_funcs,
+    solve_triangular,
+)
 from scipy.sparse.linalg import LinearOperator, eigsh
 
 from faultda.core.numerics import Array
-from faultda.methods.triangles import lower_root
 
 _LEAST_SIZE_FOR_LANCZOS = 200
 _BLOCK = 16  # of LAPACK's reflections
@@ -43,12 +51,13 @@ def _by_reflections(symmetric: Array, count: int) -> tuple[Array, Array]:
     # Turned half way round and back, since an upper triangle is reduced a quarter faster.
     turned = reduce(symmetric[::-1, ::-1], lwork=_BLOCK * len(symmetric))
     reflectors, diagonal, beside, scales = map(np.flip, turned[:4])
-    values, top = _top_of_tridiagonal(diagonal, beside, count)
+    unit = np.abs(diagonal).max() or 1  # bisection squares the entries
+    values, top = _top_of_tridiagonal(diagonal / unit, beside / unit, count)
     vectors, used = np.zeros((len(symmetric), count), top.dtype), max(len(top) - 1, 1)
     vectors[: len(top)] = top
     space = 4 * _BLOCK * (count + 8 * _BLOCK)
     vectors[1:] = reflect("L", "N", reflectors[1:, :used], scales[:used], vectors[1:], space)[0]
-    return values, vectors
+    return values * unit, vectors
 
 
 def _top_of_tridiagonal(diagonal: Array, beside: Array, count: int) -> tuple[Array, Array]:
@@ -56,23 +65,31 @@ def _top_of_tridiagonal(diagonal: Array, beside: Array, count: int) -> tuple[Arr
 
     def pairs(rows: int, taken: int = count) -> tuple[Array, Array]:
         wanted = rows - count, rows - count + taken - 1
-        return eigh_tridiagonal(diagonal[:rows], beside[: rows - 1], False, "i", wanted, False)
+        return eigh_tridiagonal(
+            diagonal[:rows], beside[: rows - 1], select="i", select_range=wanted, check_finite=False
+        )
 
     size, eps = len(diagonal), np.finfo(diagonal.dtype).eps
-    # The last of the wanted vectors reaches furthest, unless the matrix falls into parts.
-    [least], last = pairs(size, taken=1)
-    rows = max(np.flatnonzero(np.abs(last) > 10 * eps)[-1] + 2, count)
-    if rows < size:
+    with suppress(LinAlgError):  # bisection may fail among equal eigenvalues
+        # The last of the wanted vectors reaches furthest, unless the matrix falls into parts.
+        [least], last = pairs(size, taken=1)
+        rows = np.clip(np.flatnonzero(np.abs(last) > 10 * eps)[-1] + 2, count, size)
         values, vectors = pairs(rows)
-        if np.abs(vectors[-1]).max() < 100 * eps and least <= values[0] + 8 * eps * values[-1]:
+        died_away = rows == size or np.abs(vectors[-1]).max() < 100 * eps
+        if died_away and least <= values[0] + 8 * eps * values[-1]:
             return values, vectors
-    return pairs(size)
+    values, vectors = eigh_tridiagonal(diagonal, beside)
+    return values[-count:], vectors[:, -count:]
 
 
-def leading_directions(top: Array, bottom: Array, ridge: float, count: int) -> Array:
-    """Leading vectors of top·u = η B u, with B = bottom + λI and uᵀBu = 1. Overwrites both."""
-    bottom.flat[:: len(top) + 1] += ridge
-    whitener = lower_root(bottom)
+def leading_directions(top: Array, bottom: Array, ridge: float, count: int) -> tuple[Array, Array]:
+    """Leading pairs of top·u = η B u, with B = bottom + λI and uᵀBu = 1.
+
+    Reads, and overwrites, the lower triangles.
+    """
+    least_ridge = len(top) * np.finfo(float).eps * bottom.diagonal().max()
+    bottom.flat[:: len(top) + 1] += max(ridge, least_ridge)
+    whitener = cholesky(bottom, lower=True, overwrite_a=True, check_finite=False)
     top = get_lapack_funcs("sygst", (top,))(top, whitener, itype=1, lower=True, overwrite_a=True)[0]
-    vectors = top_eigenvectors(top, count)[1]
-    return solve_triangular(whitener, vectors, lower=True, trans="T", check_finite=False)
+    values, vectors = top_eigenvectors(top, count)
+    return values, solve_triangular(whitener, vectors, lower=True, trans="T", check_finite=False)

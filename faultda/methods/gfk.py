@@ -38,13 +38,13 @@ class GFK(Adapter):
 
     def _subspace(self, factor: KernelFactor, side: int) -> Array:
         """In single precision if every axis stands well clear of its rounding."""
+        squares = len(factor.Y) * factor.mean_square
         if factor.suits_single:
-            least = _LEAST_SHARE_FOR_SINGLE * len(factor.Y) * factor.mean_square
             values, axes = _principal_axes(factor.single, side, self.components)
-            if np.sum(values > least) == self.components:
+            if np.sum(values > _LEAST_SHARE_FOR_SINGLE * squares) == self.components:
                 return axes.astype(float)
         values, axes = _principal_axes(factor, side, min(self.components, factor.scatter_rank))
-        return axes[:, values > 1e-12 * values.max(initial=0)]
+        return axes[:, values > 1e-12 * values.max(initial=1e-12 * squares)]
 
 
 def _principal_axes(factor: KernelFactor, side: int, count: int) -> tuple[Array, Array]:

@@ -12,7 +12,7 @@ from faultda.methods.base import Components, Ridge
 from faultda.methods.classifiers import fit_softmax
 from faultda.methods.eigen import with_fixed_signs
 from faultda.methods.kernels import KernelFactor, Kernelised, shared_factor
-from faultda.methods.reductions import Reduction
+from faultda.methods.reductions import Reduction, reduced
 from faultda.methods.solver import Problem, solve
 
 
@@ -31,13 +31,16 @@ class Matching(Kernelised, Adapter):
     def _problem(self) -> Problem:
         return Problem(self.components, self.directions == "unit")
 
-    def _reduction(self, pair: DomainPair, factor: KernelFactor) -> Reduction:
-        return Reduction(factor, self.ridge)
+    def _penalty(self, pair: DomainPair, factor: KernelFactor) -> Array | None:
+        """What is minimised beside the mean gap and the ridge."""
+        return None
 
     def _solve(self, factor: KernelFactor, pair: DomainPair) -> Array:
         def reduce(factor: KernelFactor) -> Reduction:
             key = "reduction", factor, self._embedding_key("components", "rounds", "directions")
-            return pair.shared_unlabelled(key, lambda: self._reduction(pair, factor))
+            return pair.shared_unlabelled(
+                key, lambda: reduced(factor, self.ridge, self._penalty(pair, factor))
+            )
 
         return solve(factor, self._problem(), reduce)
 

@@ -12,7 +12,6 @@ from faultda.methods.graph import manifold_scatter
 from faultda.methods.kernels import KernelFactor, require_square_matrices
 from faultda.methods.matching import Matching
 from faultda.methods.mrmi_printed import solve_as_printed
-from faultda.methods.reductions import PenalisedReduction, Reduction
 from faultda.methods.solver import Problem
 
 
@@ -43,11 +42,6 @@ class MRMI(Matching):
     def _problem(self) -> Problem:
         problem = super()._problem()
         return replace(problem, rounds=self.rounds, unit_reweighting=problem.unit)
-
-    def _reduction(self, pair: DomainPair, factor: KernelFactor) -> Reduction:
-        if (penalty := self._penalty(pair, factor)) is None:
-            return super()._reduction(pair, factor)
-        return PenalisedReduction(factor, self.ridge, penalty)
 
     def _solve(self, factor: KernelFactor, pair: DomainPair) -> Array:
         if self.discrepancy == "printed":

@@ -12,9 +12,6 @@ from faultda.core.numerics import Array
 from faultda.methods.kernels import KernelFactor
 from faultda.methods.reductions import Reduction
 
-#: The largest share of a direction's scatter that single precision may get wrong.
-_MOST_DOUBT = 0.01
-
 
 @dataclass(frozen=True)
 class Problem:
@@ -34,9 +31,9 @@ def solve(
     count = problem.components
     if factor.suits_single and count < factor.Y.shape[1]:
         with suppress(LinAlgError, ArpackError):
-            single = factor.single
-            directions, doubt = _reweighted(single, problem, reduce(single), count)
-            if directions.shape[1] == count and doubt < _MOST_DOUBT:
+            reduction = reduce(factor.single)
+            directions, doubt = _reweighted(factor.single, problem, reduction, count)
+            if directions.shape[1] == count and doubt < reduction.most_doubt:
                 return directions
     count = min(count, factor.scatter_rank)
     return _reweighted(factor, problem, reduce(factor), count)[0]

@@ -37,7 +37,7 @@ class TCAPLMS(Kernelised, Adapter):
             return within, between + rival_neighbour_scatter(factor.source, pair.codes)
 
         within, between = pair.shared(("tcaplms", self.kernel), scatters)
-        directions = leading_directions(
+        _, directions = leading_directions(
             (1 - self.locality) * factor.total_scatter + self.locality * between,
             np.outer(factor.mean_gap, factor.mean_gap) + self.locality * within,
             self.ridge,

@@ -70,8 +70,10 @@ def test_mrmi_matches_the_dense_solve_for_any_setting(seed, features, ridge, man
     assert_same_embedding(method, Xs, ys, Xt, reference.mrmi(Xs, Xt, 3, ridge, manifold, rounds=3))
 
 
-def test_whitened_directions():
+@pytest.mark.parametrize("scale", [1, 1e-8])
+def test_whitened_directions(scale):
     Xs, ys, Xt = domains(12)
+    Xs, Xt = scale * Xs, scale * Xt
     method = MRMI(components=4, directions="whitened", scaling="none")
     assert_same_embedding(method, Xs, ys, Xt, reference.mrmi(Xs, Xt, 4, unit="never"))
 
@@ -143,6 +145,12 @@ def test_components_past_the_rank_are_capped_and_said(method):
 def test_features_of_any_unit_give_a_finite_embedding(method, scale):
     Xs, ys, Xt = domains(30, rank=9)
     assert np.isfinite(method(components=3).fit(scale * Xs, ys, scale * Xt).transform(Xt)).all()
+
+
+@pytest.mark.parametrize("method", [TCA, TJM, MRMI, TCAPLMS, GFK])
+def test_one_huge_feature_is_kept_though_the_domains_differ_in_it(method):
+    Xs, ys, Xt = (X[:, :1] * 1e20 if X.ndim == 2 else X for X in domains(12))
+    assert np.ptp(method(components=1, scaling="none").fit(Xs, ys, Xt).transform(Xt)) > 0
 
 
 def test_an_rbf_kernel_too_large_is_refused_with_the_way_out():

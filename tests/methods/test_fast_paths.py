@@ -15,7 +15,7 @@ from faultda.methods import ARTL, DAFD, GFK, MRMI, TCA, TCAPLMS, TJM, neighbours
 from faultda.methods.eigen import top_eigenvectors
 from faultda.methods.kernels import KernelFactor, factor_kernel
 from faultda.methods.neighbours import nearest, nearest_by_cosine
-from faultda.methods.reductions import Reduction
+from faultda.methods.reductions import reduced
 from faultda.methods.solver import Problem, solve
 
 
@@ -31,7 +31,7 @@ def spectra(windows=400, features=260, rank=None, seed=0):
 
 def precision(X):
     factor = factor_kernel(X, len(X) // 2, "linear")
-    return solve(factor, Problem(10, True, 3), lambda factor: Reduction(factor, 1.0)).dtype
+    return solve(factor, Problem(10, True, 3), lambda factor: reduced(factor, 1.0)).dtype
 
 
 @settings(max_examples=6)
@@ -61,6 +61,16 @@ def test_awkward_features_are_embedded_as_double_precision_embeds_them(method, c
     found = method().fit(X[:200], np.arange(200) % 4, X[200:]).transform(X)
     monkeypatch.setattr(KernelFactor, "suits_single", False)
     expected = method().fit(X[:200], np.arange(200) % 4, X[200:]).transform(X)
+    assert np.linalg.norm(found @ found.T - expected @ expected.T) < 1e-3 * np.sum(expected**2)
+
+
+@pytest.mark.parametrize(("scale", "ridge"), [(0.04, 1), (30, 1e-3)])
+def test_reweighting_that_changes_the_problems_scale_costs_no_precision(scale, ridge):
+    X, labels = spectra()
+    X = scale * X * np.logspace(0, -2, X.shape[1]) ** (scale > 1)
+    method = MRMI(components=10, manifold=0, ridge=ridge, directions="whitened", scaling="none")
+    found = method.fit(X[:200], labels, X[200:]).transform(X)
+    expected = reference.mrmi(X[:200], X[200:], 10, ridge, 0, unit="never")
     assert np.linalg.norm(found @ found.T - expected @ expected.T) < 1e-3 * np.sum(expected**2)
 
 
