@@ -84,7 +84,7 @@ class DenseTwin:
         X = linalg.qr(X.T, mode="economic")[1].T if X.shape[1] > len(X) else X
         unit = "always" if hasattr(self.method, "manifold") else "at the end"
         Z = mrmi(X[:ns], X[ns:], *(settings[name] for name in names), unit=unit)
-        softmax = fit_softmax(scaled_domain(Z[:ns]), y_source, tolerance=1e-6)
+        softmax = fit_softmax(scaled_domain(Z[:ns]), y_source, tolerance=1e-7)
         self.predicted_ = softmax.predict(scaled_domain(Z[ns:]))
         return self
 

@@ -52,4 +52,4 @@ class Matching(Kernelised, Adapter):
         if self.classifier != "softmax":
             return super()._fit_classifier(embedded, codes)
         # Stopped any earlier, it turns the solver's rounding into other predictions.
-        return fit_softmax(embedded, codes, tolerance=1e-6)
+        return fit_softmax(embedded, codes, tolerance=1e-7)
