@@ -73,9 +73,9 @@ def _top_of_tridiagonal(diagonal: Array, beside: Array, count: int) -> tuple[Arr
     with suppress(LinAlgError):  # bisection may fail among equal eigenvalues
         # The last of the wanted vectors reaches furthest, unless the matrix falls into parts.
         [least], last = pairs(size, taken=1)
-        rows = np.clip(np.flatnonzero(np.abs(last) > 10 * eps)[-1] + 2, count, size)
+        rows = np.clip(np.flatnonzero(np.abs(last) > 100 * eps)[-1] + 2, count, size)
         values, vectors = pairs(rows)
-        died_away = rows == size or np.abs(vectors[-1]).max() < 100 * eps
+        died_away = rows == size or np.abs(vectors[-1]).max() < 1000 * eps
         if died_away and least <= values[0] + 8 * eps * values[-1]:
             return values, vectors
     values, vectors = eigh_tridiagonal(diagonal, beside)

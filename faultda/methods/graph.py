@@ -7,6 +7,7 @@ from faultda.core.numerics import Array, nonzero
 from faultda.core.pair import DomainPair
 from faultda.methods.kernels import KernelFactor
 from faultda.methods.neighbours import nearest_by_cosine
+from faultda.methods.triangles import symmetric_product
 
 
 def symmetric_graph(indices: Array, weights: Array) -> sparse.csr_array:
@@ -32,6 +33,6 @@ def manifold_scatter(pair: DomainPair, factor: KernelFactor, neighbours: int) ->
         graph = pair.shared_unlabelled(
             ("laplacian", neighbours), lambda: cosine_laplacian(pair.X, neighbours)
         )
-        return factor.Y.T @ (graph.astype(factor.Y.dtype) @ factor.Y)
+        return symmetric_product(factor.Y, graph.astype(factor.Y.dtype) @ factor.Y)
 
     return pair.shared_unlabelled(("manifold", factor, neighbours), compute)

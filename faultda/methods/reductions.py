@@ -18,7 +18,7 @@ from scipy.linalg import LinAlgError, get_blas_funcs, solve_triangular
 from faultda.core.numerics import Array
 from faultda.methods.eigen import leading_directions, top_eigenvectors
 from faultda.methods.kernels import KernelFactor
-from faultda.methods.triangles import congruent, lower_root, plus_outer, quotient, squared
+from faultda.methods.triangles import congruent, lower_root, plus_outer, quotient, squared, times
 
 #: The least share of its two terms that a difference may be, in single precision.
 _LEAST_DIFFERENCE = 0.002
@@ -42,7 +42,7 @@ class Reduction(ABC):
         else:
             (source, target), add_gram = self._domains, get_blas_funcs("syrk", (weights,))
             gram = add_gram(1.0, source * np.sqrt(weights), beta=1.0, c=target, lower=True)
-        A = factor.Y @ (self._basis @ self._leading(gram, count))
+        A = factor.Y @ times(self._basis, self._leading(gram, count))
         if weights is not None:
             A[: factor.n_source] *= weights[:, None]
         return A
@@ -53,8 +53,8 @@ class Reduction(ABC):
     @cached_property
     def _domains(self) -> tuple[Array, Array]:
         """In the basis: the source's rows as columns, and the target's share of S."""
-        factor, product = self._factor, get_blas_funcs("trmm", (self._basis,))
-        source = product(1.0, self._basis, factor.source.T, lower=True, trans_a=True)
+        factor = self._factor
+        source = times(self._basis, factor.source.T, transposed=True)
         return source, self._gram(factor.scatters[1], factor.means[1], len(factor.target))
 
     @abstractmethod
@@ -122,4 +122,5 @@ class _Quick(Reduction):
         values, x = top_eigenvectors(matrix, count)
         if np.any(np.abs(self._alpha * values - 0.5) > 0.5 - _LEAST_DIFFERENCE):
             raise LinAlgError("η is too far from 1/α")
-        return solve_triangular(root, half @ (x / values), lower=True, trans=1, check_finite=False)
+        halfway = times(half, x / values)
+        return solve_triangular(root, halfway, lower=True, trans=1, check_finite=False)

@@ -43,7 +43,9 @@ def _reweighted(
     factor: KernelFactor, problem: Problem, reduction: Reduction, count: int
 ) -> tuple[Array, float]:
     """The directions, and how far their scatter is from what the reduction says, at worst."""
-    A = reduction.coefficients(None, count)
+    # The two domains' shares of S are worth computing apart only if later rounds need them.
+    ones = np.ones(factor.n_source, factor.Y.dtype)
+    A = reduction.coefficients(ones if problem.rounds > 1 else None, count)
     for _ in range(problem.rounds - 1):
         source = A[: factor.n_source] / (_lengths(A) if problem.unit_reweighting else 1)
         A = reduction.coefficients(2 * _lengths(source.T), count)

@@ -34,6 +34,21 @@ def plus_outer(symmetric: Array, vector: Array, weight: float = 1.0) -> Array:
     return add(weight, vector, a=symmetric, lower=True, overwrite_a=True)
 
 
+def symmetric_product(left: Array, right: Array) -> Array:
+    """AᵀB where that is symmetric, with both its triangles from the work of about one."""
+    result = np.empty((left.shape[1],) * 2, left.dtype)
+    for columns in row_blocks(len(result), 1, 2 * _COLUMNS_AT_ONCE):
+        rest = slice(columns.start, None)
+        block = left[:, rest].T @ right[:, columns]
+        result[rest, columns], result[columns, rest] = block, block.T
+    return result
+
+
+def times(lower: Array, matrix: Array, *, transposed: bool = False) -> Array:
+    """LM, or LᵀM."""
+    return get_blas_funcs("trmm", (lower,))(1.0, lower, matrix, lower=True, trans_a=transposed)
+
+
 def squared(lower: Array) -> Array:
     """LᵀL."""
     return get_lapack_funcs("lauum", (lower,))(lower, lower=True)[0]
