@@ -7,6 +7,7 @@ from scipy.linalg import (
     LinAlgError,
     cholesky,
     eigh_tridiagonal,
+    eigvalsh_tridiagonal,
     get_blas_funcs,
     get_lapack_funcs,
     solve_triangular,
@@ -51,7 +52,7 @@ def _by_reflections(symmetric: Array, count: int) -> tuple[Array, Array]:
     # Turned half way round and back, since an upper triangle is reduced a quarter faster.
     turned = reduce(symmetric[::-1, ::-1], lwork=_BLOCK * len(symmetric))
     reflectors, diagonal, beside, scales = map(np.flip, turned[:4])
-    unit = np.abs(diagonal).max() or 1  # bisection squares the entries
+    unit = np.abs(np.r_[diagonal, beside]).max() or 1
     values, top = _top_of_tridiagonal(diagonal / unit, beside / unit, count)
     vectors, used = np.zeros((len(symmetric), count), top.dtype), max(len(top) - 1, 1)
     vectors[: len(top)] = top
@@ -61,22 +62,28 @@ def _by_reflections(symmetric: Array, count: int) -> tuple[Array, Array]:
 
 
 def _top_of_tridiagonal(diagonal: Array, beside: Array, count: int) -> tuple[Array, Array]:
-    """The leading pairs, without the rows past which all of their vectors have died away."""
+    """The leading pairs, without the rows past which all of their vectors have died away.
 
-    def pairs(rows: int, taken: int = count) -> tuple[Array, Array]:
+    No entry may be over 1, so that every eigenvalue is under 4.
+    """
+
+    def pairs(rows: int, taken: int) -> tuple[Array, Array]:
         wanted = rows - count, rows - count + taken - 1
         return eigh_tridiagonal(
-            diagonal[:rows], beside[: rows - 1], select="i", select_range=wanted, check_finite=False
+            diagonal[:rows], beside[: rows - 1], select="i", select_range=wanted
         )
+
+    def count_above(value: float) -> int:
+        """Of the whole matrix. With so wide a tolerance, bisection only counts."""
+        return len(eigvalsh_tridiagonal(diagonal, beside, "v", (value, 4), tol=4))
 
     size, eps = len(diagonal), np.finfo(diagonal.dtype).eps
     with suppress(LinAlgError):  # bisection may fail among equal eigenvalues
         # The last of the wanted vectors reaches furthest, unless the matrix falls into parts.
-        [least], last = pairs(size, taken=1)
-        rows = np.clip(np.flatnonzero(np.abs(last) > 100 * eps)[-1] + 2, count, size)
-        values, vectors = pairs(rows)
+        reach = np.flatnonzero(np.abs(pairs(size, 1)[1]) > 100 * eps)[-1]
+        values, vectors = pairs(rows := np.clip(reach + 2, count, size), count)
         died_away = rows == size or np.abs(vectors[-1]).max() < 1000 * eps
-        if died_away and least <= values[0] + 8 * eps * values[-1]:
+        if died_away and count_above(values[0] + 16 * eps) <= np.sum(values > values[0] + 8 * eps):
             return values, vectors
     values, vectors = eigh_tridiagonal(diagonal, beside)
     return values[-count:], vectors[:, -count:]

@@ -105,6 +105,13 @@ def test_leading_eigenpairs_are_found_in_whichever_part_they_lie(seed, size, cou
     assert_allclose(vectors.T @ vectors, np.eye(len(found)), atol=1e-10)
 
 
+@given(st.integers(0, 999), st.lists(st.integers(1, 3), min_size=2, max_size=12), st.integers(1, 9))
+def test_no_copy_of_a_repeated_eigenvalue_is_missed(seed, values, count):
+    axes = np.linalg.qr(np.random.default_rng(seed).normal(size=(30, len(values))))[0]
+    expected = sorted(values, reverse=True)[:count]
+    assert_allclose(top_eigenvectors(axes * values @ axes.T, len(expected))[0], expected)
+
+
 @pytest.mark.parametrize("rows", [4, 3500, 12_000])
 @pytest.mark.parametrize("apart", [0, 6], ids=["one cloud", "clusters"])
 def test_neighbours_are_those_of_a_full_search(rows, apart):
