@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, replace
 from functools import cache
+from pathlib import Path
 
 from faultda.data.builtin import builtin_catalog, data_folder
 from faultda.data.catalog import Recording
 from faultda.data.files import ensure_present, offline
+from faultda.data.manifest import read_manifest
 from faultda.data.signals import Signal, load_signals
 
 SIZES = {"size": ["0", "7", "14", "21"]}
@@ -52,9 +54,13 @@ class Sample:
 
 @cache
 def samples_of(rig, channel=None):
-    """Offline, only those that are present."""
-    dataset, selectors, columns = RIGS[rig]
-    chosen = builtin_catalog(dataset, data_folder()).select(selectors)
+    """Of a built-in rig, or of a manifest with a column `condition`. Offline, only those that
+    are present."""
+    if rig in RIGS:
+        dataset, selectors, columns = RIGS[rig]
+        chosen = builtin_catalog(dataset, data_folder()).select(selectors)
+    else:
+        chosen, columns = read_manifest(Path(rig)).recordings, ["condition"]
     chosen = [r.with_channels([channel] if channel else []) for r in chosen]
     chosen = [r for r in chosen if r.exists() or not offline()]
     ensure_present(chosen)

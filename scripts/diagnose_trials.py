@@ -1,6 +1,8 @@
 """How often `diagnose` is right on the real recordings, and what its confidence is worth.
 
 python scripts/diagnose_trials.py [RIG...]
+
+A RIG may also be a manifest of your own, with a column `condition` and the label `normal`.
 """
 
 import sys
@@ -20,7 +22,7 @@ RIGS = ("cwru", "sqi-mfs", "hit-rig", "spur", "helical")
 
 def trained(samples):
     signals = {sample.recording: sample.signal for sample in samples}
-    return Examiner(learn(signals, HEALTHY, {}, (), print))
+    return Examiner(learn(signals, HEALTHY, {}, (), print, any_bearing=False))
 
 
 def findings(examiner, samples):
@@ -52,6 +54,14 @@ def across_conditions(samples):
             yield from rows("left out", examiner, [s for s in others if s.location == location])
 
 
+def with_few_labels(samples):
+    """Trained on the healthy recordings of one condition, alone and with each fault in turn."""
+    for training, others in splits(samples):
+        for fault in dict.fromkeys(sample.label for sample in training):
+            kept = [sample for sample in training if sample.label in (fault, *HEALTHY)]
+            yield from rows("few labels", trained(kept), others)
+
+
 def from_healthy_alone(samples):
     """Trained on the first half of each healthy recording, and tried on every second half."""
     examiner = trained([sample.cut(0, 0.5) for sample in samples if sample.label in HEALTHY])
@@ -79,6 +89,7 @@ def unseen_bearings(samples, strangers):
 def verdicts(rig):
     samples = samples_of(rig)
     yield from across_conditions(samples)
+    yield from with_few_labels(samples)
     yield from from_healthy_alone(samples)
     if "size" in samples[0].recording.columns:
         names = {sample.recording.name for sample in samples}
@@ -99,6 +110,9 @@ def summary(table):
         "... and `faulty`": of(["left out"], "", f"~({named}) & condition == 'faulty'"),
         "Faulty called healthy": of([*both, "unseen"], "~sound", "condition == 'healthy'"),
         "Healthy called faulty": of(both, "sound", "condition == 'faulty'"),
+        "Few labels: faulty called healthy": of(["few labels"], "~sound", "condition == 'healthy'"),
+        "Few labels: healthy called faulty": of(["few labels"], "sound", "condition == 'faulty'"),
+        "Few labels: healthy confirmed": of(["few labels"], "sound", "right"),
         "`--together`: named rightly": of(["together"], "", "right"),
         "`--together`: named wrongly": of(["together"], "", f"~right & {named}"),
         "Healthy-only: faults found": of(["healthy only"], "~sound", "condition == 'faulty'"),
