@@ -104,7 +104,9 @@ def _quantity(row: dict[str, str], column: str, unit: str) -> float:
     text = re.sub(r"[\s'’]", "", cell.lower()).removesuffix(unit)
     scale = 1000 if text.endswith("k") else 1
     text = text.removesuffix("k")
-    if scale == 1 and re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text):
+    # No shaft turns 200,000 times a minute, so 820.505 is a speed with decimals.
+    thousands = r"(1\d\d|[1-9]\d?)" if unit == "rpm" else r"[1-9]\d{0,2}"
+    if scale == 1 and re.fullmatch(thousands + r"[.,]\d{3}", text):
         raise InputError(
             f"{column} '{cell}' is ambiguous: the mark may separate thousands or decimals. "
             f"Write {re.sub('[.,]', '', text)}, or {text.replace(',', '.')}0."

@@ -111,3 +111,12 @@ def test_labels_that_differ_in_case_are_one_but_numbers_stay_text():
 def test_mistakes_name_the_cause(text, message):
     with pytest.raises(InputError, match=rf"m\.csv: .*{message}"):
         read(text)
+
+
+def test_a_speed_with_three_decimals_is_ambiguous_only_if_a_shaft_could_turn_that_fast():
+    Path("a.npy").touch()
+    Path("m.csv").write_text("file,label,rate_hz,rpm\na.npy,ok,12000,820.505")
+    assert read_manifest(Path("m.csv")).recordings[0].rpm == 820.505
+    Path("m.csv").write_text("file,label,rate_hz,rpm\na.npy,ok,12000,1.480")
+    with pytest.raises(InputError, match="ambiguous"):
+        read_manifest(Path("m.csv"))
