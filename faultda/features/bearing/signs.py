@@ -24,6 +24,7 @@ _SHALLOW_AT_A_STATED_SPEED = 0.2
 #: Against healthy recordings, a sign must be this many times as deep as theirs (6 dB), and then
 #: needs only this share of the depths above.
 _GROWTH, _SHARE_OF_DEPTH = 2.0, 1 / 3
+_MOST_POLES, _MOTOR_SLIP = 8, 0.04
 #: A part's harmonics blur together in a recording that holds fewer of its strikes.
 _FEWEST_STRIKES = 6
 
@@ -66,10 +67,12 @@ def _comb(
     rows, teeth = np.arange(len(lines))[:, None], combs.orders[:, None] * HARMONICS
     floor = spectra.floor[rows, np.minimum(spectra.places(teeth), spectra.floor.shape[1] - 1)]
     severity = strength = np.maximum(combs.depths**2 / floor.sum(axis=1), 1)
-    needed = _depths_needed(survey, part)
+    needed, doubtful = _depths_needed(survey, part), _may_be_a_drives(combs.orders)
     if healthy:
         usual = comb_depth(healthy.depths_at(rows, teeth))
-        needed = np.where(healthy.alike, _beyond(usual, needed, healthy.at_this_speed), needed)
+        beyond = _beyond(usual, needed, healthy.at_this_speed)
+        beyond = np.maximum(beyond, needed * doubtful)
+        needed = np.where(healthy.alike, beyond, needed)
         grown = np.maximum(combs.depths / usual * healthy.louder, 1) ** 2
         severity = np.where(healthy.alike, grown, strength)
     else:
@@ -77,7 +80,7 @@ def _comb(
         # Two standard errors more, or a short recording would reach the depth by chance.
         needed = needed + np.sqrt(2 * floor.mean(axis=1) / spectra.averages)
     real = combs.real & (low / spectra.bin >= _FEWEST_STRIKES)
-    marked = real & (combs.depths >= needed)
+    marked = real & (combs.depths >= needed) & ~(doubtful & survey.bands.tonal)
     among = marked if marked.any() else real
     row = int(np.argmax(combs.depths * among if among.any() else combs.surprises))
     return Sign(
@@ -121,6 +124,13 @@ def _beyond(usual: Array, needed_alone: Array, recordings_at_this_speed: int) ->
     growth = _GROWTH + 1 / max(recordings_at_this_speed, 1)
     least = needed_alone * (_SHARE_OF_DEPTH if recordings_at_this_speed else 1)
     return np.maximum(np.minimum(growth * usual, usual + DEEP), least)
+
+
+def _may_be_a_drives(orders: Array) -> Array:
+    """An inverter's tones beat at twice the frequency that it feeds the motor. That is the number
+    of poles in shaft orders, and a little more by the motor's slip."""
+    poles = np.clip(2 * np.floor(orders / 2), 2, _MOST_POLES)
+    return (orders > poles) & (orders < poles * (1 + _MOTOR_SLIP))
 
 
 def _bursts(survey: Survey, order: float, healthy: Match | None) -> Sign:
