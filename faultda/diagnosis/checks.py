@@ -17,8 +17,8 @@ _BLOCK_SECONDS, _BLOCK_TURNS = 0.05, 1.5
 #: The machine is idle where three blocks or more lie this far under its running level. No steady
 #: recording of CWRU, SQI-MFS, IMS or the spur gears has such a stretch.
 _IDLE_DB, _IDLE_BLOCKS = 15.0, 3
-#: A knock's sharpest step is this many times that of every block but so many.
-_KNOCK, _KNOCK_BLOCKS = 3.0, 3
+#: A knock's sharpest step is this many times that of every block but so many, or such a share.
+_KNOCK, _KNOCK_BLOCKS, _KNOCK_SHARE = 3.0, 3, 0.25
 #: So many equal samples in a row are no vibration.
 _FROZEN = 32
 #: Gaussian noise cut off at 2.9 standard deviations loses this share to either side.
@@ -87,11 +87,12 @@ def _idle(blocks: Array) -> Array:
 
 
 def _knocked(blocks: Array) -> Array:
-    """A fault strikes in every turn. A knock or a glitch towers over all but a block or two."""
+    """A fault strikes in every turn. A knock or a glitch towers over most blocks."""
     jumps = np.abs(np.diff(blocks)).max(axis=2)
     if jumps.shape[1] < 4 * _KNOCK_BLOCKS:
         return np.zeros(jumps.shape[1], bool)
-    usual = np.sort(jumps)[:, -_KNOCK_BLOCKS - 1, None]
+    most = int(np.clip(_KNOCK_SHARE * jumps.shape[1], _KNOCK_BLOCKS, 4 * _KNOCK_BLOCKS))
+    usual = np.sort(jumps)[:, -most - 1, None]
     return (jumps > _KNOCK * usual).any(axis=0)
 
 
