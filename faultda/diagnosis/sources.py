@@ -6,10 +6,11 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from faultda.core.errors import InputError, listing, unknown
+from faultda.core.errors import InputError, listing, located, unknown
 from faultda.data.catalog import Catalog
 from faultda.data.files import ensure_present
 from faultda.data.manifest import read_manifest
+from faultda.data.readers import format_errors, format_of
 from faultda.data.signals import load_signals
 from faultda.diagnosis.inputs import Stated, listed_files
 from faultda.diagnosis.machine import MachineModel
@@ -52,14 +53,17 @@ def _catalog(source: str | Path, healthy: Sequence[str], data_dir: str | None) -
     from faultda.data.builtin import DATASETS, builtin_catalog, data_folder
 
     path = Path(source)
-    if path.is_dir() and len(healthy) == 1:
+    # A manifest is text or a workbook.
+    with located(path), format_errors(path):
+        is_recording = path.is_file() and format_of(path) not in ("text", "excel", "zip")
+    if (path.is_dir() or is_recording) and len(healthy) == 1:
         catalog = Catalog(path.name, tuple(listed_files([path], healthy[0])))
     elif str(source) in DATASETS and not path.is_file():
         catalog = builtin_catalog(str(source), data_folder(data_dir))
-    elif path.is_dir():
+    elif path.is_dir() or is_recording:
         raise InputError(
-            f"{source} is a folder. Give a manifest (`faultda init` drafts one); or, if all its "
-            "recordings are healthy, say so with --healthy healthy."
+            f"{source} is a {'recording' if is_recording else 'folder'}. Give a manifest (`faultda "
+            "init` drafts one); or, if it is all healthy, say so with --healthy healthy."
         )
     elif path.suffix == ".model":
         raise InputError(f"{source} is a model, and no manifest. Give it as --model, or model=.")
