@@ -5,29 +5,22 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import takewhile
 
 import numpy as np
 
-from faultda.core.errors import InputError, listing, located
-from faultda.core.numerics import Array
+from faultda.core.errors import InputError, listing
 from faultda.data.catalog import Recording
 from faultda.data.signals import Signal
-from faultda.diagnosis.checks import (
-    DEAD_LEVELS,
-    clipped_share,
-    converter_levels,
-    running,
-    speed_flaw,
-)
+from faultda.diagnosis.example import Example, example_of
 from faultda.diagnosis.machine import SHORTEST, WINDOW_SHARES, MachineModel, model_at, suited
 from faultda.diagnosis.parts import parts_named_in
 from faultda.diagnosis.peers import impostors, own_slack
 from faultda.diagnosis.profiles import Profile, profile_of, stacked, step_of
 from faultda.diagnosis.references import References
 from faultda.diagnosis.verdict import UNKNOWN
-from faultda.features.bearing import Reference, find_evidence, healthy_reference
+from faultda.features.bearing import Reference, healthy_reference
 from faultda.features.profile import USABLE_SHARE, Spectra
 from faultda.model import Model
 from faultda.protocols.copies import find_copies
@@ -38,17 +31,6 @@ _TURNS = 8
 _BURST_BANDS = 6
 #: More would only wait for the interpreter.
 _THREADS = min(4, os.cpu_count() or 1)
-
-
-@dataclass(frozen=True, eq=False)
-class _Example:
-    recording: Recording
-    rate_hz: float
-    stretches: list[Array]  #: in which the machine runs
-
-    @property
-    def longest(self) -> Array:
-        return max(self.stretches, key=lambda stretch: stretch.shape[1])
 
 
 def learn(
@@ -62,7 +44,7 @@ def learn(
     """`channels` are the names that were asked for, if any. With `any_bearing` the model can
     judge bearing evidence even though it is not told the bearing yet."""
     _refuse_copies(signals)
-    examples = [_example(recording, signal, notify) for recording, signal in signals.items()]
+    examples = [example_of(recording, signal, notify) for recording, signal in signals.items()]
     labels = list(dict.fromkeys(recording.label for recording in signals))
     if UNKNOWN in labels:
         raise InputError(f"the label '{UNKNOWN}' is what a verdict says of no label; rename it.")
@@ -70,7 +52,7 @@ def learn(
         raise InputError("the training recordings differ in their number of channels.")
     untrained = _models(examples)
     for label in healthy:
-        examples = _without_impostors(examples, label, untrained[0], notify)
+        examples = _without_impostors(examples, label, untrained[0], fault_orders, notify)
     codes = np.array([labels.index(example.recording.label) for example in examples])
     models = [
         replace(model, estimator=References(_profiles(model, examples), codes))
@@ -122,24 +104,7 @@ def _refuse_copies(signals: Mapping[Recording, Signal]) -> None:
             )
 
 
-def _example(recording: Recording, signal: Signal, notify: Callable[[str], None]) -> _Example:
-    spans = running(signal, recording.rpm).spans
-    longest = max((span.stop - span.start for span in spans), default=0)
-    with located(recording.name):
-        if converter_levels(signal.samples) <= DEAD_LEVELS:
-            raise InputError("it has at most three distinct values; is the sensor dead?")
-        if longest < SHORTEST:
-            raise InputError(
-                f"{longest} samples are shorter than a window, of {SHORTEST} at least."
-            )
-        if flaw := speed_flaw(signal, recording.rpm):
-            raise InputError(f"{flaw}.")
-    if share := clipped_share(signal.samples):
-        notify(f"{recording.name}: {share:.1%} of its samples are clipped.")
-    return _Example(recording, signal.rate_hz, [signal.samples[:, span] for span in spans])
-
-
-def _models(examples: Sequence[_Example]) -> list[Model]:
+def _models(examples: Sequence[Example]) -> list[Model]:
     rate_hz = min(example.rate_hz for example in examples)
     if max(example.rate_hz for example in examples) > 50 * rate_hz:
         rates = listing(f"{rate:g}" for rate in sorted({example.rate_hz for example in examples}))
@@ -158,11 +123,19 @@ def _models(examples: Sequence[_Example]) -> list[Model]:
 
 
 def _without_impostors(
-    examples: list[_Example], label: str, model: Model, notify: Callable[[str], None]
-) -> list[_Example]:
+    examples: list[Example],
+    label: str,
+    model: Model,
+    orders: Mapping[str, float],
+    notify: Callable[[str], None],
+) -> list[Example]:
     """One faulty recording among the healthy ones would make its fault healthy ever after."""
     sound = [example for example in examples if example.recording.label == label]
     found = impostors(_profiles(model, sound), step_of(model).grid) if len(sound) > 1 else {}
+    shown = {at: example.evidence(orders) for at, example in enumerate(sound)}
+    faulty = {at: evidence.reason for at, evidence in shown.items() if evidence and evidence.part}
+    if 2 * len(faulty) < len(sound):
+        found |= faulty
     for at, why in found.items():
         name = sound[at].recording.name
         notify(f"{name} is left out, being unlike the other '{label}' recordings: {why}.")
@@ -170,8 +143,8 @@ def _without_impostors(
     return [example for example in examples if example not in left_out]
 
 
-def _profiles(model: Model, examples: Sequence[_Example]) -> Profile:
-    def profile(example: _Example) -> Profile:
+def _profiles(model: Model, examples: Sequence[Example]) -> Profile:
+    def profile(example: Example) -> Profile:
         own = suited(model, example.rate_hz, example.longest.shape[1])
         if own.window < 2 * example.rate_hz / step_of(model).burst_hz:
             raise InputError(f"{example.recording.name} is far shorter than the others; remove it.")
@@ -181,7 +154,7 @@ def _profiles(model: Model, examples: Sequence[_Example]) -> Profile:
         return stacked(list(threads.map(profile, examples)))
 
 
-def _envelopes(sound: Sequence[_Example], orders: Mapping[str, float]) -> Reference | None:
+def _envelopes(sound: Sequence[Example], orders: Mapping[str, float]) -> Reference | None:
     timed = [(one.longest, one.rate_hz, one.recording.rpm) for one in sound if one.recording.rpm]
     with suppress(InputError):  # none is long enough
         return healthy_reference(timed, orders)
@@ -190,19 +163,13 @@ def _envelopes(sound: Sequence[_Example], orders: Mapping[str, float]) -> Refere
 
 def _parts(
     label: str,
-    examples: Sequence[_Example],
+    examples: Sequence[Example],
     orders: Mapping[str, float],
     envelopes: Reference | None,
 ) -> list[str]:
     """Those that the label names, or else the one that most of its recordings show."""
     if named := parts_named_in(label):
         return named
-    shown: Counter[str | None] = Counter()
-    for example in examples:
-        recording = example.recording
-        if recording.label == label and recording.rpm and (own := recording.fault_orders or orders):
-            evidence = find_evidence(
-                example.longest, example.rate_hz, recording.rpm, own, envelopes
-            )
-            shown[evidence.part] += 1
+    own = (example for example in examples if example.recording.label == label)
+    shown = Counter(found.part for one in own if (found := one.evidence(orders, envelopes)))
     return [part for part, count in shown.items() if part and 2 * count > shown.total()]
