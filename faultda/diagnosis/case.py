@@ -10,15 +10,17 @@ from faultda.core.numerics import Array
 from faultda.diagnosis.departure import Departure
 from faultda.diagnosis.familiarity import lost_its_tones, resemblances
 from faultda.diagnosis.health import Health, health_of
+from faultda.diagnosis.lines import rhythms_differ
 from faultda.diagnosis.references import Match, References, matched
 from faultda.diagnosis.views import Views
+from faultda.features.profile import CELL
 
 #: A floor this far under every training recording's is a machine at rest.
 IDLE_DB = 20.0
 #: Shares of the healthy limits, and the log odds against a fault that they rule out.
 _WELL_WITHIN, _FAR_PAST, _RULED_OUT = 0.5, 1.2, 6.0
 _NEAR_SPEED = 10  # cells, or 5%
-_SAME_LINES = 0.15  # a correlation of 0.85
+_SAME_LINES, _SAME_TONES = 0.15, 0.3  # one less their correlation
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,13 +61,30 @@ class Case:
             return self
         return replace(self, match=matched(self.match.comparison, codes, handicaps=handicaps))
 
+    def at_nearest_speed(self) -> "Case | None":
+        """As if it ran at the nearest recording's speed; None unless another one is stated."""
+        at = self.match.nearest[0]
+        rpm = self._known.profile.rpm[at]
+        if not abs(np.log(self.new.profile.rpm / rpm)) > CELL * _NEAR_SPEED:
+            return None
+        new = Views(self.new.profile._replace(rpm=rpm), self.new.grid)
+        return replace(self, new=new, match=self.references.match(new))
+
     def fits_nearest(self, within_db: float) -> bool:
         """Whether it exceeds the nearest recording by no more than the healthy limits, and has its
         low tones to within this RMS difference."""
         comparison, at = self.match.comparison, self.match.nearest[0]
         alike = comparison.distances.tones[at] < np.log1p(within_db**2)
-        departure = Departure(self.new, self._known, comparison, at)
-        return bool(alike and Health(departure, self.slack_db).strain <= 1)
+        return bool(alike and Health(self._from_nearest, self.slack_db).strain <= 1)
+
+    @property
+    def has_other_lines(self) -> bool:
+        """Whether its impacts come at another rate than the nearest recording's."""
+        return self.match.has_other_lines or rhythms_differ(self._from_nearest)
+
+    @property
+    def has_nearest_tones(self) -> bool:
+        return bool(self.match.comparison.distances.tone_lines[self.match.nearest[0]] < _SAME_TONES)
 
     @property
     def repeats_nearest(self) -> bool:
@@ -103,6 +122,10 @@ class Case:
     @property
     def turns(self) -> float:
         return float(self.new.profile.windows / self.new.grid.bin_hz * self.new.shaft_hz)
+
+    @cached_property
+    def _from_nearest(self) -> Departure:
+        return Departure(self.new, self._known, self.match.comparison, self.match.nearest[0])
 
     @property
     def _known(self) -> Views:

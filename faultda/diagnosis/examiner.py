@@ -15,12 +15,12 @@ from faultda.diagnosis.checks import (
     running,
 )
 from faultda.diagnosis.inputs import Reader
-from faultda.diagnosis.judge import judge
+from faultda.diagnosis.judge import judge, misstated_speed
 from faultda.diagnosis.machine import MachineModel
 from faultda.diagnosis.parts import contradicts, with_evidence
 from faultda.diagnosis.times import time_of
 from faultda.diagnosis.usability import runs_too_briefly, unsteady, unusable
-from faultda.diagnosis.verdict import Verdict
+from faultda.diagnosis.verdict import UNKNOWN, Verdict
 from faultda.features.bearing import Evidence, Pulses, find_evidence
 
 
@@ -90,6 +90,9 @@ class Examiner:
             verdict = ramp or Verdict("it is too short to compare with the training recordings")
         if orders and speed and verdict.status != "idle":
             evidence = self._evidence(signal, longest, speed, orders, verdict, case)
+            doubted = case and evidence.part and verdict.label == UNKNOWN and misstated_speed(case)
+            if doubted:
+                verdict, evidence = doubted, None
         used = sum(stretch.shape[1] for stretch in stretches) / signal.samples.shape[1]
         remark = f"{1 - used:.0%} of it is left out as idle or disturbed" * (used < 1)
         return Finding(verdict, case, evidence, clipped_share(signal.samples), remark, knock_s)

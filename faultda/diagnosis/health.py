@@ -6,7 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from faultda.core.numerics import Array
-from faultda.diagnosis.departure import SAME_POINT, Departure
+from faultda.diagnosis.change import Change
+from faultda.diagnosis.departure import Departure
+from faultda.diagnosis.pairing import SAME_POINT
 from faultda.diagnosis.references import Match
 from faultda.diagnosis.tones import may_be_hum
 from faultda.diagnosis.views import Views
@@ -19,6 +21,9 @@ HEALTHY_DB = np.array([5.0, 5.0, 0.8, 6.0, 7.0])
 _NEW_LINE_DB = 3.0
 #: At another operating point these limits will do, if the known faults vouch for the match.
 _VOUCHED_DB = np.array([10.0, 5.0, 2.2, 6.0, 10.0])
+#: Single tones vary more than bands do, and alone never make a fault. One may rise this far at the
+#: same operating point, at another, and there if the known faults vouch for the match.
+_LONE_DB, _LONE_ELSEWHERE_DB, _LONE_VOUCHED_DB = 10.0, 15.0, 22.0
 #: Noise has a burstiness of 2.5 dB. The healthy bearing rigs stay under this; gearboxes pass it.
 _RATTLING_DB = 4.6
 _FAR_SLOWER = -70  # cells, or 30%
@@ -32,6 +37,8 @@ _ROUGHLY = 1.5
 _FAR_DB = np.array([3.0, 0.0, 0.0, 0.0, 0.0])
 #: But a little slip leaves the first two harmonics alone: within 10% of the speed, this counts.
 _FIRST_HARMONICS_DB, _SIMILAR_SPEED = 12.0, 20
+#: Only a filter, or a sensor that has come off, takes this much from the floor.
+_FILTERED_DB = 30.0
 _FLOOR, _TONES, _BURSTS, _LINES, _QUIET = range(5)
 _WORDS = (
     "the noise floor is {measured_db:.0f} dB over healthy near {hz:.0f} Hz",
@@ -54,11 +61,13 @@ class Health:
     @cached_property
     def strain(self) -> float:
         """The greatest share of a healthy limit that is used; over 1 is no match."""
-        return float(self._strains(HEALTHY_DB).max())
+        return float(max(self._strains(HEALTHY_DB).max(), self._lone_strain))
 
     @property
     def fits_if_vouched_for(self) -> bool:
-        return not self.departure.same_point and self._strains(_VOUCHED_DB).max() <= 1
+        departure = self.departure
+        elsewhere = not departure.same_point and departure.lone_tone.db <= _LONE_VOUCHED_DB
+        return bool(elsewhere and self._strains(_VOUCHED_DB).max() <= 1)
 
     @property
     def may_hide_faults(self) -> bool:
@@ -86,50 +95,71 @@ class Health:
 
     @property
     def is_faulty(self) -> bool:
-        """A fault adds vibration. What is quieter all over has another cause."""
+        """A fault adds vibration. What is quieter all over, or lacks a band, has another cause."""
         departure = self.departure
         limits = (_FAULTY_DB if departure.same_point else self._elsewhere_db).copy()
         order = departure.changes.tones.hz / departure.shaft_hz
-        if self._hums or order < 0.25:
+        if self._hums(departure.changes.tones) or order < 0.25 or not self._speed_is_known:
             limits[_TONES] = np.inf
         elif order < 2.25 and self.at_similar_speed:
             limits[_TONES] = min(limits[_TONES], _FIRST_HARMONICS_DB)
-        return self._over(limits).max() > 1 and departure.gain_db > -HEALTHY_DB[_QUIET]
+        lost = departure.gain_db <= -HEALTHY_DB[_QUIET] or departure.db[_QUIET] > _FILTERED_DB
+        return bool(self._over(limits).max() > 1 and not (lost or self._drifts))
 
     @property
     def at_similar_speed(self) -> bool:
+        shift = self.departure.comparison.shift[self.departure.at]
+        return self._speed_is_known and bool(abs(shift) < _SIMILAR_SPEED)
+
+    @property
+    def _speed_is_known(self) -> bool:
         """Where none is stated, hum can suggest the same speed although the other tones differ."""
         departure = self.departure
-        shift = abs(departure.comparison.shift[departure.at])
-        belied = shift <= SAME_POINT and not (departure.same_point or departure.speeds_stated)
-        return bool(shift < _SIMILAR_SPEED and not belied)
+        return departure.speeds_stated or departure.same_point or not departure.same_speed
 
     @property
     def _elsewhere_db(self) -> Array:
-        limits = _FAULTY_ELSEWHERE_DB + _FAR_DB * (not self.at_similar_speed)
-        if self.departure.line_is_beat:
-            limits[_LINES] = np.inf
-        return limits
+        return _FAULTY_ELSEWHERE_DB + _FAR_DB * (not self.at_similar_speed)
+
+    def _hums(self, tone: Change) -> bool:
+        return may_be_hum(tone.hz, self.departure.shaft_hz, self.departure.new.grid.bin_hz)
 
     @property
-    def _hums(self) -> bool:
+    def _drifts(self) -> bool:
+        """A sensor that settles, or is overloaded, lifts the floor more and more towards 0 Hz.
+        Unlike an imbalance, it raises no tone."""
         departure = self.departure
-        return may_be_hum(departure.changes.tones.hz, departure.shaft_hz, departure.new.grid.bin_hz)
+        lowest = departure.changes.floor.hz <= departure.new.grid.floor[1]
+        return bool(lowest and self._over(_FAULTY_DB)[_FLOOR] > 1 and self._lone_strain <= 1)
 
     @property
     def severity_db(self) -> float:
-        return max(change.measured_db for change in self.departure.changes[:_QUIET])
+        rises = *self.departure.changes[:_QUIET], self.departure.lone_tone
+        return max(change.measured_db for change in rises)
 
     @property
     def difference(self) -> str:
         """The one or two changes that go furthest past their limits; rises before a fall."""
-        over = self._strains(HEALTHY_DB)
+        over, changes = self._strains(HEALTHY_DB), self.departure.changes
         over[_QUIET] = min(over[_QUIET], 1.001)
+        if over[_TONES] <= 1 < self._lone_strain:
+            over[_TONES] = self._lone_strain
+            changes = changes._replace(tones=self.departure.lone_tone)
         kinds = [kind for kind in np.argsort(-over)[:2] if over[kind] > 1] or [over.argmax()]
-        changes = self.departure.changes
-        words = [_WORDS[kind].format(**changes[kind]._asdict()) for kind in kinds]
-        hum = " (perhaps mains hum)" if kinds[-1] == _TONES and self._hums else ""
-        return " and ".join(words) + hum
+        return " and ".join(self._in_words(kind, changes[kind]) for kind in kinds)
+
+    def _in_words(self, kind: int, change: Change) -> str:
+        several = len(self.departure.new.profile.floor) > 1
+        words = _WORDS[kind].format(**change._asdict())
+        words += f" in channel {change.channel + 1}" * several
+        if kind == _TONES and self._hums(change):
+            return f"{words} (perhaps mains hum)"
+        return f"{words} (perhaps the sensor drifts)" if kind == _FLOOR and self._drifts else words
+
+    @property
+    def _lone_strain(self) -> float:
+        limit_db = _LONE_DB if self.departure.same_point else _LONE_ELSEWHERE_DB
+        return self.departure.lone_tone.db / (limit_db + 2 * self.slack_db[_TONES])
 
     def _strains(self, limits_db: Array) -> Array:
         if self.departure.has_new_line:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from faultda.diagnosis.case import Case
-from faultda.diagnosis.verdict import Verdict
+from faultda.diagnosis.verdict import UNKNOWN, Verdict
 
 #: A label is given from this probability on.
 _LIKELY = 0.55
@@ -21,14 +21,12 @@ _NEARER = 0.65
 #: Known faults vouch for a match with healthy if it is this likely, against this many of them.
 #: Against fewer, a faint fault that training lacks leads them by as much.
 _VOUCHED, _VOUCHERS = 0.83, 3
-#: Past this distance its impacts come at another rate than the label's, however alike they sound.
-_OTHER_LINES = 0.9
 #: A fault may grow twenty times louder and keep its spectrum. More is a mistake of scale.
 _SCALE_DB = 26.0
 #: Fewer turns of the shaft than this cannot show that nothing is wrong.
 _HEALTHY_TURNS = 4.0
 #: Nor can less than this share of the training recordings' frequencies.
-_HEALTHY_COVERAGE = 0.2
+_HEALTHY_COVERAGE, _FULL_COVERAGE = 0.2, 0.8
 #: A label needs this much resemblance to the machine; another load takes the rest away.
 _SOME_RESEMBLANCE = 0.7
 
@@ -39,6 +37,21 @@ def judge(case: Case) -> Verdict:
     if case.health is None or verdict.status == "idle":
         return verdict
     return replace(verdict, severity_db=case.health.severity_db)
+
+
+def misstated_speed(case: Case) -> Verdict | None:
+    """At a wrong speed, one part's lines pass for another's. It shows if the recording repeats a
+    known fault's at that one's own speed, down to its tones."""
+    other = case.at_nearest_speed()
+    if not other or not other.has_nearest_tones or (found := judge(other)).condition != "faulty":
+        return None
+    if found.label == UNKNOWN:
+        return None
+    reason = (
+        f"its spectra match the {found.label} recordings at their {other.new.profile.rpm:.0f} rpm, "
+        f"but not at the stated {case.new.profile.rpm:.0f}: check the speed"
+    )
+    return replace(found.without_label(), reason=reason)
 
 
 def _as_healthy(case: Case) -> Verdict | None:
@@ -56,11 +69,13 @@ def _as_healthy(case: Case) -> Verdict | None:
     # Without a known fault to compare with, a match at another speed is never called certain.
     by_limits = (0.99 if here else 0.85) - 0.3 * min(health.strain, 1) ** 2
     reason = "it matches the healthy recordings" + " at another speed or load" * (not here)
-    if case.coverage < 0.8:
+    if case.coverage < _FULL_COVERAGE:
         reason += f" up to {case.new.grid.tones[-1]:.0f} Hz"
     rise = f"{health.severity_db:.1f} dB at most" if health.severity_db else "no more than noise"
     reason += f", and exceeds them by {rise}"
-    return _labelled(case, Verdict(reason, "healthy"), max(match.known, by_limits))
+    # A fault may lie in the frequencies that a lower sampling rate lacks.
+    seen = 0.6 + 0.4 * min(case.coverage / _FULL_COVERAGE, 1)
+    return _labelled(case, Verdict(reason, "healthy"), seen * max(match.known, by_limits))
 
 
 def _out_of_scale(case: Case) -> Verdict | None:
@@ -102,7 +117,7 @@ def _as_known_fault(case: Case) -> Verdict | None:
     first, second = [*case.ranking, ""][:2]
     if first in case.healthy or not _is_likely(case):
         return None
-    if case.match.signs and case.match.signs.lines > _OTHER_LINES:
+    if case.has_other_lines:
         return None
     health = case.health
     if health and health.strain <= 1 and case.match.known < _FITTING:
@@ -116,7 +131,7 @@ def _as_known_fault(case: Case) -> Verdict | None:
         if probability > _PERHAPS_MORE and not case.fits_nearest(within_db=4):
             probability = _PERHAPS_MORE
         return _labelled(case, verdict, probability)
-    if second in case.healthy:
+    if second in case.healthy or (health and health.strain <= 1):
         return None
     reason = f"its spectra match {first} and {second} about equally{over}"
     return _nearest(case, replace(verdict, reason=reason))
@@ -154,7 +169,7 @@ def _doubt(case: Case) -> str:
         return "it matches no training label, and training had no healthy recording"
     if health.strain > 1:
         if health.departure.same_point:
-            return f"{health.difference}: more than healthy, but no clear fault"
+            return f"{health.difference}: past the healthy limits, but no clear fault"
         return f"{health.difference}, but no healthy recording shares its speed and load"
     if lack := _too_little(case):
         return f"{lack} to show that it is healthy"

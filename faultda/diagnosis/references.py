@@ -40,6 +40,8 @@ _PRIOR = 0.4
 #: Distances in the floor's detail, and the highest confidence at each. Among the same rigs and
 #: CWRU's fan end, with two labels or more, 1 in 2,200 sure names was wrong below the first.
 _CEILING = (-1.2, -1.1, -0.6, -0.4), (1.0, 0.89, 0.85, 0.6)
+#: The same distances, and the greatest distance of the envelope lines at each.
+_OTHER_LINES = (-1.1, -0.7), (0.55, 0.9)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +62,13 @@ class Match:
         """The most that the name of a fault can be worth. An unknown fault that shares a part
         with a known one leads the other labels too, so only a close match is sure."""
         return float(np.interp(self.comparison.distances.detail[self.nearest[0]], *_CEILING))
+
+    @property
+    def has_other_lines(self) -> bool:
+        """Whether its impacts come at another rate than the cheapest label's, however alike they
+        sound. Where the resonances match closely, no change of load excuses a misfit."""
+        detail = self.comparison.distances.detail[self.nearest[0]]
+        return self.signs is not None and bool(self.signs.lines > np.interp(detail, *_OTHER_LINES))
 
     @cached_property
     def odds(self) -> float:

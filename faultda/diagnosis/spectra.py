@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 from scipy import fft
-from scipy.ndimage import correlate1d
+from scipy.ndimage import correlate1d, maximum_filter1d
 
 from faultda.core.numerics import Array
 from faultda.features.profile import CELL, Grid, means_between
@@ -13,6 +13,7 @@ from faultda.features.profile import CELL, Grid, means_between
 _AROUND = 120
 #: Slip and wandering speed spread a line over about this many cells.
 LINE_SPREAD = 1.5
+_LINE_PLAY = 4  # cells to either side
 
 
 def smoothed(spectra: Array, bands: float) -> Array:
@@ -40,6 +41,11 @@ def _neighbourhoods(cells: int, around: int) -> tuple[Array, Array]:
     starts = np.arange(0, cells - width + 1, around // 4)
     blend = [np.interp(np.arange(cells), starts + width / 2, row) for row in np.eye(len(starts))]
     return starts[:, None] + np.arange(width), np.array(blend, np.float32)
+
+
+def nearby(spectra_db: Array) -> Array:
+    """The greatest value within the cells over which a line may wander."""
+    return maximum_filter1d(spectra_db, 2 * _LINE_PLAY + 1, output=np.empty_like(spectra_db))
 
 
 def tone_lines(heights_db: Array, edges_hz: Array, bin_hz: float) -> Array:

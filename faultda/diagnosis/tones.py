@@ -13,7 +13,7 @@ from faultda.features.profile import CELL, Grid
 _ORDERS = np.r_[ORDERS["tones"], ORDERS["tones"][-1] * 2 ** (np.arange(1, 40) / 3)]
 #: At another speed tones meet other resonances, and only the harmonics below this order compare.
 #: Any other tone must exceed the loudest of so many bands around it, by so many dB.
-_LOW_ORDER, _NEIGHBOURS, _RESONANCE_DB = 4.75, 5, 2.0
+LOW_ORDER, _NEIGHBOURS, _RESONANCE_DB = 4.75, 5, 2.0
 #: Below this, an accelerometer drifts.
 _DRIFT_HZ = 4.0
 #: A shaft of unknown speed may turn far slower than the usual one.
@@ -47,7 +47,7 @@ def tone_rises(
     usual = moved + DB_A_CELL * shift
     rise = now - np.where(harmonic & (abs(shift) > 20), usual, np.maximum(usual, stayed))
     if not same_point:
-        low = orders[1:] <= _LOW_ORDER
+        low = orders[1:] <= LOW_ORDER
         if speed_stated:
             # A tone between the harmonics, such as an inverter's, may land anywhere.
             between = low & (np.arange(len(low)) % 2 == 0)

@@ -90,3 +90,35 @@ def test_ims_from_its_first_snapshots(real_data):
     assert set(failing["part"]) == {"outer"}
     assert running["severity_db"].rank().corr(running["time"].rank()) > 0.8
     assert set(stopped["status"]) == {"idle"}
+
+
+def test_a_misstated_speed_names_no_other_part(labelled, verdict):
+    """At two thirds of its speed, an outer fault strikes as often a turn as an inner one."""
+    rpm = 1500 * 3.053 / 4.947
+    assert verdict(None, record("outer"), bearing="6203", rpm=rpm).part != "outer"
+    row = verdict(labelled, record("outer"), bearing="6203", rpm=rpm)
+    assert (row.label, row.part, row.condition) == ("unknown", "", "faulty")
+    assert "check the speed" in row.reason
+
+
+def test_a_healthy_recording_whose_bearing_shows_a_fault_is_left_out(verdict):
+    notices, manifest = [], write_manifest(["normal"] * 3)
+    np.save("train_101.npy", record("outer", take=5))
+    model = faultda.train(manifest, bearing="6203", notify=notices.append)
+    assert [notice.split()[0] for notice in notices] == ["train_101.npy"]
+    assert verdict(model, record("outer")).condition == "faulty"
+
+
+@pytest.mark.parametrize("rpm", [1260, 1330, 1405])
+def test_an_inverters_tones_are_no_ball_fault(verdict, rpm):
+    """They beat at twice the drive's frequency: 4.05 orders, beside the 6203's 3.99."""
+
+    def driven(rpm):
+        seconds, drive_hz = np.arange(3 * RATE_HZ) / RATE_HZ, rpm / 1480 * 50
+        sidebands = np.array([-4, -2, 2, 4])[:, None]
+        tones = np.sin(2 * np.pi * (2500 + sidebands * drive_hz) * seconds + sidebands**2)
+        return record("normal", rpm) + 0.1 * tones.sum(axis=0)
+
+    np.save("old.npy", driven(1480))
+    model = faultda.train("old.npy", healthy="ok", rate_hz=RATE_HZ, rpm=1480, bearing="6203")
+    assert verdict(model, driven(rpm), rpm=rpm).part == ""

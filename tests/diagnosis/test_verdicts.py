@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from diagnosis.machines import LABELS, RATE_HZ, TONE_FAULTS, record, shaft_turns, write_manifest
-from scipy.signal import resample_poly
+from scipy.signal import lfilter, resample_poly
 
 import faultda
 from faultda.data.builtin import builtin_catalog
@@ -164,6 +164,12 @@ def test_a_second_fault_on_top_of_a_known_one_is_not_named_surely(verdict):
     assert both.confidence < 0.9 <= alone.confidence
 
 
+def trained_on(healthy, rpm=None):
+    np.save("old.npy", healthy)
+    Path("train.csv").write_text(f"file,label,rate_hz,rpm\nold.npy,normal,{RATE_HZ},{rpm or ''}")
+    return faultda.train("train.csv")
+
+
 def tone(order, rpm, size):
     return size * (rpm / 1500) ** 2 * np.sin(2 * np.pi * order * shaft_turns(rpm, 3))
 
@@ -178,9 +184,8 @@ def test_a_new_tone_at_any_order_is_not_healthy_at_another_speed(healthy_only, v
 
 @pytest.mark.parametrize("label", TONE_FAULTS)
 def test_a_fault_of_the_shaft_is_not_healthy_where_no_speed_is_stated(verdict, label):
-    np.save("old.npy", record("normal", 1200))
-    Path("train.csv").write_text(f"file,label,rate_hz\nold.npy,normal,{RATE_HZ}")
-    assert verdict("train.csv", record(label, 1500), rpm=None).condition != "healthy"
+    model = trained_on(record("normal", 1200))
+    assert verdict(model, record(label, 1500), rpm=None).condition != "healthy"
 
 
 def test_a_far_lower_speed_could_hide_a_fault(healthy_only, verdict):
@@ -193,20 +198,16 @@ def test_a_rattling_machine_is_healthy_only_where_it_was_recorded(verdict):
         knocks = 6 * (np.random.default_rng(take).random(3 * RATE_HZ) < 60 / RATE_HZ)
         return record("normal", rpm, take=take) + knocks
 
-    np.save("old.npy", rattling(1500, 0))
-    Path("train.csv").write_text(f"file,label,rate_hz,rpm\nold.npy,normal,{RATE_HZ},1500")
-    assert verdict("train.csv", rattling(1500, 1)).condition == "healthy"
-    row = verdict("train.csv", rattling(1700, 2), rpm=1700)
+    model = trained_on(rattling(1500, 0), 1500)
+    assert verdict(model, rattling(1500, 1)).condition == "healthy"
+    row = verdict(model, rattling(1700, 2), rpm=1700)
     assert row.condition == "undecided"
     assert "could hide a fault" in row.reason
 
 
 def test_a_faint_line_that_healthy_recordings_lack_is_not_healthy(verdict):
-    np.save("old.npy", simulate("normal", 2, 1500))
-    Path("train.csv").write_text(f"file,label,rate_hz,rpm\nold.npy,normal,{RATE_HZ},1500")
-    sound, faint = (
-        verdict("train.csv", simulate(x, 3, 1350), rpm=1350) for x in ("normal", "ball")
-    )
+    model = trained_on(simulate("normal", 2, 1500), 1500)
+    sound, faint = (verdict(model, simulate(x, 3, 1350), rpm=1350) for x in ("normal", "ball"))
     assert (sound.condition, faint.condition) == ("healthy", "undecided")
     assert "line at 106" in faint.reason
 
@@ -218,6 +219,59 @@ def test_harmonics_that_beat_are_no_impacts(verdict):
 
 def test_hum_does_not_make_two_speeds_one(verdict):
     hum = sum(np.sin(2 * np.pi * 60 * n * np.arange(3 * RATE_HZ) / RATE_HZ) for n in range(1, 5))
-    np.save("old.npy", record("normal", 1130) + hum)
-    Path("train.csv").write_text(f"file,label,rate_hz\nold.npy,normal,{RATE_HZ}")
-    assert verdict("train.csv", record("normal", 2260) + hum, rpm=None).condition != "faulty"
+    model = trained_on(record("normal", 1130) + hum)
+    assert verdict(model, record("normal", 2260) + hum, rpm=None).condition != "faulty"
+
+
+def test_a_tone_beside_a_louder_one_is_not_healthy(healthy_only, verdict):
+    row = verdict(healthy_only, record("normal") + tone(1.2, 1500, 0.08))
+    assert row.condition == "undecided"
+    assert "near 30 Hz" in row.reason
+
+
+def test_hum_at_the_trained_speed_does_not_belie_a_new_one(verdict):
+    hum = 0.5 * np.sin(2 * np.pi * 50 * np.arange(3 * RATE_HZ) / RATE_HZ)
+    model = trained_on(record("normal", 2960) + hum, 2960)
+    assert verdict(model, record("normal", 3850) + hum, rpm=3850).condition != "faulty"
+
+
+@pytest.mark.parametrize("order", [0, 4.947], ids=["no rhythm", "another rhythm"])
+def test_a_faults_resonances_without_its_rhythm_are_not_that_fault(verdict, order):
+    def ringing(order, take):
+        noise = lfilter([1], [1, 0, 0.5], np.random.default_rng(take).normal(size=3 * RATE_HZ))
+        swell = 1 + 0.25 * np.sin(2 * np.pi * order * shaft_turns(1500, 3))
+        return record("normal", take=take) + swell * noise
+
+    manifest = write_manifest(["normal", "outer"])
+    np.save("train_101.npy", ringing(3.053, 1))
+    model = faultda.train(manifest)
+    assert verdict(model, ringing(3.053, 2)).label == "outer"
+    assert verdict(model, ringing(order, 2)).label == "unknown"
+
+
+def test_a_drifting_sensor_is_no_fault(healthy_only, verdict):
+    drift = lfilter([1], [1, -0.9997], np.random.default_rng(0).normal(size=3 * RATE_HZ)) / 30
+    row = verdict(healthy_only, record("normal") + drift)
+    assert row.condition == "undecided"
+    assert "sensor drifts" in row.reason
+
+
+def test_a_few_stray_spikes_are_no_fault(healthy_only, verdict):
+    samples = record("normal")
+    samples[[3000, 9500, 17000, 22222, 31000]] += 30 * samples.std()
+    assert verdict(healthy_only, samples).condition == "undecided"
+
+
+def test_healthy_is_less_sure_where_a_lower_rate_lacks_frequencies(healthy_only, verdict):
+    full = verdict(healthy_only, record("normal"))
+    half = verdict(healthy_only, resample_poly(record("normal"), 1, 2), rate_hz=RATE_HZ / 2)
+    assert (full.condition, half.condition) == ("healthy", "healthy")
+    assert half.confidence < 0.9 < full.confidence
+
+
+def test_the_reason_names_the_channel_that_rose():
+    np.save("old.npy", np.c_[record("normal", take=1), record("normal", take=2)])
+    np.save("new.npy", np.c_[record("normal"), record("imbalance")])
+    model = faultda.train("old.npy", healthy="ok", rate_hz=RATE_HZ, rpm=1500, channel=["1", "2"])
+    [reason] = model.diagnose("new.npy", rate_hz=RATE_HZ, rpm=1500)["reason"]
+    assert "over healthy in channel 2" in reason
