@@ -29,6 +29,8 @@ from faultda.protocols.copies import find_copies
 _TURNS = 8
 #: Burstiness needs at least this many bands.
 _BURST_BANDS = 6
+#: A part whose lines stand this high is plainly faulty. The sound IMS bearings reach 15 dB.
+_PLAIN_DB = 18.0
 #: More would only wait for the interpreter.
 _THREADS = min(4, os.cpu_count() or 1)
 
@@ -133,7 +135,11 @@ def _without_impostors(
     sound = [example for example in examples if example.recording.label == label]
     found = impostors(_profiles(model, sound), step_of(model).grid) if len(sound) > 1 else {}
     shown = {at: example.evidence(orders) for at, example in enumerate(sound)}
-    faulty = {at: evidence.reason for at, evidence in shown.items() if evidence and evidence.part}
+    faulty = {
+        at: evidence.reason
+        for at, evidence in shown.items()
+        if evidence and evidence.part and evidence.strength_db > _PLAIN_DB
+    }
     if 2 * len(faulty) < len(sound):
         found |= faulty
     for at, why in found.items():

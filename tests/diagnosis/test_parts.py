@@ -83,7 +83,10 @@ def test_ims_from_its_first_snapshots(real_data):
     files = sorted((real_data / "ims").iterdir())
     rows = [f"{file},healthy,20000,2000,1" for file in files[:15]]
     Path("first.csv").write_text("\n".join(["file,label,rate_hz,rpm,channel", *rows]))
-    table = faultda.diagnose("first.csv", files[15:], bearing=IMS, rate_hz=20000, rpm=2000, jobs=1)
+    notices = []
+    model = faultda.train("first.csv", bearing=IMS, notify=notices.append)
+    assert not notices
+    table = model.diagnose(files[15:], rate_hz=20000, rpm=2000, jobs=1)
     running, stopped = table[:-2], table[-2:]
     failing = running[running["time"] >= "2004-02-16T06:12"]
     assert set(running[running["time"] < "2004-02-16"]["condition"]) == {"healthy"}
