@@ -15,7 +15,7 @@ from faultda.diagnosis.examiner import Examiner
 from faultda.diagnosis.machine import MachineModel
 from faultda.diagnosis.model_file import load_model
 from faultda.diagnosis.output import as_frame
-from faultda.diagnosis.sources import train_on
+from faultda.diagnosis.sources import is_unlisted, train_on
 from faultda.diagnosis.verdict import FAILING, Verdict, any_fails
 
 if TYPE_CHECKING:
@@ -116,7 +116,7 @@ def find_verdicts(
     machine: MachineModel | None
     if isinstance(train, str | Path):
         # A manifest speaks for its own recordings, and a folder cannot.
-        stated = given if Path(train).is_dir() else inputs.Stated(dtype=dtype)
+        stated = given if is_unlisted(Path(train)) else inputs.Stated(dtype=dtype)
         bearings = any(recording.fault_orders for recording in recordings)
         machine = train_on(
             train, _names(healthy), orders, channels, stated, data_dir, notify, bearings

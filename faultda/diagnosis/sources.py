@@ -48,22 +48,26 @@ def train_on(
         return learn(signals, catalog.healthy, orders, channels, notify, any_bearing)
 
 
+def is_unlisted(path: Path) -> bool:
+    """Whether it is a folder or a recording. A manifest is text or a workbook."""
+    with located(path), format_errors(path):
+        return path.is_dir() or (path.is_file() and format_of(path) not in ("text", "excel", "zip"))
+
+
 def _catalog(source: str | Path, healthy: Sequence[str], data_dir: str | None) -> Catalog:
     """A manifest, a built-in dataset, or a folder of recordings that are all `healthy`."""
     from faultda.data.builtin import DATASETS, builtin_catalog, data_folder
 
     path = Path(source)
-    # A manifest is text or a workbook.
-    with located(path), format_errors(path):
-        is_recording = path.is_file() and format_of(path) not in ("text", "excel", "zip")
-    if (path.is_dir() or is_recording) and len(healthy) == 1:
+    if is_unlisted(path) and len(healthy) == 1:
         catalog = Catalog(path.name, tuple(listed_files([path], healthy[0])))
     elif str(source) in DATASETS and not path.is_file():
         catalog = builtin_catalog(str(source), data_folder(data_dir))
-    elif path.is_dir() or is_recording:
+    elif is_unlisted(path):
+        what = "a folder" if path.is_dir() else "a recording"
         raise InputError(
-            f"{source} is a {'recording' if is_recording else 'folder'}. Give a manifest (`faultda "
-            "init` drafts one); or, if it is all healthy, say so with --healthy healthy."
+            f"{source} is {what}. Give a manifest (`faultda init` drafts one); or, if it is all "
+            "healthy, say so with --healthy healthy."
         )
     elif path.suffix == ".model":
         raise InputError(f"{source} is a model, and no manifest. Give it as --model, or model=.")

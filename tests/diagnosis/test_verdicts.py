@@ -275,3 +275,10 @@ def test_the_reason_names_the_channel_that_rose():
     model = faultda.train("old.npy", healthy="ok", rate_hz=RATE_HZ, rpm=1500, channel=["1", "2"])
     [reason] = model.diagnose("new.npy", rate_hz=RATE_HZ, rpm=1500)["reason"]
     assert "over healthy in channel 2" in reason
+
+
+def test_one_recording_may_be_the_training(verdict):
+    np.save("old.npy", record("normal", take=1))
+    assert verdict("old.npy", record("normal"), healthy="ok").condition == "healthy"
+    with pytest.raises(faultda.InputError, match=r"old\.npy is a recording.*--healthy"):
+        verdict("old.npy", record("normal"))
