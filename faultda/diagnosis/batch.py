@@ -1,4 +1,4 @@
-"""Many recordings: on every core, each read and forgotten in its turn."""
+"""Many recordings: on every core, a few at a time, and forgotten once judged."""
 
 import multiprocessing
 import signal
@@ -8,6 +8,7 @@ from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 from threadpoolctl import threadpool_limits
 
@@ -19,7 +20,7 @@ from faultda.diagnosis.verdict import Verdict
 from faultda.diagnosis.views import Views
 
 #: Work is measured in bytes read, and each file counts for some more.
-_BYTES_A_FILE, _BYTES_A_TASK, _WORTH_A_WORKER = 2**15, 2**20, 6 * 2**20
+_BYTES_A_FILE, _BYTES_A_TASK, _WORTH_A_WORKER = 2**15, 3 * 2**20, 6 * 2**20
 #: A forked worker needs no imports. Where forking is unsafe, loky's needs no guard in a script.
 _START = "fork" if sys.platform == "linux" else "loky"
 _examiner: Examiner  # of a worker
@@ -48,23 +49,36 @@ def verdicts_of(
 def _findings(
     examiner: Examiner, recordings: Sequence[Recording], keep_case: bool, jobs: int | None
 ) -> Iterator[Finding]:
-    work = sum(recording.size() + _BYTES_A_FILE for recording in recordings)
-    workers = min(len(recordings), work // _WORTH_A_WORKER)
+    sizes = [recording.size() + _BYTES_A_FILE for recording in recordings]
+    tasks = list(_tasks(recordings, sizes))
+    workers = min(len(tasks), sum(sizes) // _WORTH_A_WORKER)
     if workers > 1:
         from joblib import cpu_count
 
         workers = min(workers, jobs or cpu_count())
     if workers < 2:
-        yield from (_examined(examiner, recording, keep_case) for recording in recordings)
+        yield from chain.from_iterable(_examined(examiner, task, keep_case) for task in tasks)
         return
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context(_START), _start, (examiner,))
     try:
-        at_once = max(1, len(recordings) * _BYTES_A_TASK // work)
-        yield from pool.map(partial(_work, keep_case=keep_case), recordings, chunksize=at_once)
+        yield from chain.from_iterable(pool.map(partial(_work, keep_case=keep_case), tasks))
     except BrokenProcessPool:
         raise InputError("a worker died, perhaps out of memory. Try --jobs 1.") from None
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _tasks(recordings: Sequence[Recording], sizes: Sequence[int]) -> Iterator[list[Recording]]:
+    """Runs of small recordings, and each large one by itself."""
+    task: list[Recording] = []
+    held = 0
+    for recording, size in zip(recordings, sizes, strict=True):
+        if task and held + size > _BYTES_A_TASK:
+            yield task
+            task, held = [], 0
+        task.append(recording)
+        held += size
+    yield task
 
 
 def _start(examiner: Examiner) -> None:
@@ -74,13 +88,16 @@ def _start(examiner: Examiner) -> None:
     threadpool_limits(1)
 
 
-def _work(recording: Recording, keep_case: bool) -> Finding:
-    return _examined(_examiner, recording, keep_case)
+def _work(task: Sequence[Recording], keep_case: bool) -> list[Finding]:
+    return _examined(_examiner, task, keep_case)
 
 
-def _examined(examiner: Examiner, recording: Recording, keep_case: bool) -> Finding:
+def _examined(examiner: Examiner, task: Sequence[Recording], keep_case: bool) -> list[Finding]:
+    return [_light(finding, keep_case) for finding in examiner.findings(task)]
+
+
+def _light(finding: Finding, keep_case: bool) -> Finding:
     """Of a case only the profile is kept, and not its views or the model."""
-    finding = examiner.finding(recording)
     if keep_case and (case := finding.case):
         bare = Views(case.new.profile, case.new.grid)
         return replace(finding, case=replace(case, new=bare, references=None))  # type: ignore[arg-type]

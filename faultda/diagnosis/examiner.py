@@ -1,6 +1,6 @@
 """One recording from its file to its verdict. Nothing but the model has a say in it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -18,6 +18,7 @@ from faultda.diagnosis.inputs import Reader
 from faultda.diagnosis.judge import judge, misstated_speed
 from faultda.diagnosis.machine import MachineModel
 from faultda.diagnosis.parts import contradicts, with_evidence
+from faultda.diagnosis.stages import Stages, side_by_side
 from faultda.diagnosis.times import time_of
 from faultda.diagnosis.usability import runs_too_briefly, unsteady, unusable
 from faultda.diagnosis.verdict import UNKNOWN, Verdict
@@ -44,7 +45,17 @@ class Examiner:
     fault_orders: Mapping[str, float] = field(default_factory=dict)
     reader: Reader = field(default_factory=Reader)
 
-    def finding(self, recording: Recording) -> Finding:
+    def findings(self, recordings: Sequence[Recording]) -> list[Finding]:
+        """All are in memory at once."""
+        return side_by_side(map(self._finding, recordings))
+
+    def examined(
+        self, signal: Signal, speed: float | Pulses | None, orders: Mapping[str, float]
+    ) -> Finding:
+        [finding] = side_by_side([self._examined(signal, speed, orders)])
+        return finding
+
+    def _finding(self, recording: Recording) -> Stages[Finding]:
         facts: dict[str, object] = {"file": recording.name, "time": time_of(recording)}
         facts["stated_time"] = recording.time
         try:
@@ -52,7 +63,9 @@ class Examiner:
             first = signal.samples[0]
             rms = np.sqrt(np.einsum("i,i", first, first, dtype=np.float64) / len(first))
             facts |= {"rms": float(rms), "unit": signal.unit, "notices": signal.notices}
-            found = self.examined(signal, pulses or recording.rpm, self.orders_for(recording))
+            yield
+            speed = pulses or recording.rpm
+            found = yield from self._examined(signal, speed, self.orders_for(recording))
         except FlatChannel as error:
             found = Finding(Verdict(str(error).rstrip("."), status="dead"))
         except InputError as error:
@@ -65,30 +78,36 @@ class Examiner:
         trained = self.model.fault_orders if self.model else {}
         return self.fault_orders or recording.fault_orders or trained
 
-    def examined(
+    def _examined(
         self, signal: Signal, speed: float | Pulses | None, orders: Mapping[str, float]
-    ) -> Finding:
+    ) -> Stages[Finding]:
         rpm = speed.rpm if isinstance(speed, Pulses) else speed
         if refusal := unusable(signal, rpm, self.model):
             return Finding(refusal)
         spans, knock_s = running(signal, rpm)
         if refusal := runs_too_briefly(signal, spans, rpm, self.model):
             return Finding(refusal)
+        yield
         longest = max(spans, key=lambda span: span.stop - span.start)
         ramp = unsteady(signal, longest, speed)
         if ramp and not isinstance(speed, Pulses):
             return Finding(ramp)
+        yield
 
         stretches, case, evidence = [signal.samples[:, span] for span in spans], None, None
         if not self.model:
             if not (orders and speed):
                 raise InputError("without a model it needs both its bearing and its rpm.")
             verdict = Verdict("")
-        elif not ramp and (case := self.model.case(stretches, signal.rate_hz, rpm)):
+        elif not ramp and (views := self.model.views(stretches, signal.rate_hz, rpm)):
+            yield
+            case = self.model.case_of(views)
+            yield
             verdict = judge(case)
         else:
             verdict = ramp or Verdict("it is too short to compare with the training recordings")
         if orders and speed and verdict.status != "idle":
+            yield
             evidence = self._evidence(signal, longest, speed, orders, verdict, case)
             doubted = case and evidence.part and verdict.label == UNKNOWN and misstated_speed(case)
             if doubted:

@@ -71,16 +71,22 @@ class MachineModel:
     def references_for(self, grid: Grid) -> References:
         return next(m.estimator for m in self.models if step_of(m).grid.bin_hz == grid.bin_hz)
 
-    def case(self, stretches: Sequence[Array], rate_hz: float, rpm: float | None) -> Case | None:
-        """The (channels, n) stretches of one recording, ready to judge; None if all are short."""
+    def views(self, stretches: Sequence[Array], rate_hz: float, rpm: float | None) -> Views | None:
+        """Of the (channels, n) stretches of one recording; None if all are too short."""
         longest = max(stretch.shape[1] for stretch in stretches)
         for trained in self.models:
             model = suited(trained, rate_hz, longest)
             if model.window >= max(SHORTEST / 2, 0.6 * step_of(model).seconds * rate_hz):
-                new = Views(profile_of(model, stretches, rpm), step_of(model).grid)
-                known = model.estimator
-                return Case(new, known, known.match(new), self.labels, self.healthy, self.slack_db)
+                return Views(profile_of(model, stretches, rpm), step_of(model).grid)
         return None
+
+    def case_of(self, new: Views) -> Case:
+        known = self.references_for(new.grid)
+        return Case(new, known, known.match(new), self.labels, self.healthy, self.slack_db)
+
+    def case(self, stretches: Sequence[Array], rate_hz: float, rpm: float | None) -> Case | None:
+        new = self.views(stretches, rate_hz, rpm)
+        return self.case_of(new) if new else None
 
 
 def model_at(rate_hz: float, seconds: float, burst_hz: float, known: References | None) -> Model:

@@ -63,6 +63,7 @@ def test_an_unreadable_file_costs_no_other_its_verdict(cli):
 @pytest.mark.parametrize("together", [False, True])
 def test_workers_change_no_verdict(labelled, monkeypatch, together):
     monkeypatch.setattr(batch, "_WORTH_A_WORKER", 1)
+    monkeypatch.setattr(batch, "_BYTES_A_TASK", 2**18)
     options = {"rate_hz": RATE_HZ, "rpm": 1500, "bearing": "6203", "together": together}
     one, two = (labelled.diagnose(["tonight", "gone"], jobs=jobs, **options) for jobs in (1, 2))
     assert one.equals(two)
