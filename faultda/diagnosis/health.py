@@ -31,14 +31,14 @@ _FAR_SLOWER = -70  # cells, or 30%
 _FAULTY_DB = np.array([6.0, 7.0, 1.5, 13.0, np.inf])
 #: Otherwise it takes these, since load alone moves a gearbox's floor by 14 dB and a tone by 23.
 _FAULTY_ELSEWHERE_DB = np.array([15.0, 26.0, 4.0, 13.0, np.inf])
-#: The strain up to which a spectrum has about the healthy shape.
-_ROUGHLY = 1.5
 #: And this much more at a speed that is over 10% off, where the gearbox's other end moves by 18.
 _FAR_DB = np.array([3.0, 0.0, 0.0, 0.0, 0.0])
 #: But a little slip leaves the first two harmonics alone: within 10% of the speed, this counts.
 _FIRST_HARMONICS_DB, _SIMILAR_SPEED = 12.0, 20
 #: Only a filter, or a sensor that has come off, takes this much from the floor.
 _FILTERED_DB = 30.0
+#: The strain up to which a spectrum has about the healthy shape.
+_ROUGHLY = 1.5
 _FLOOR, _TONES, _BURSTS, _LINES, _QUIET = range(5)
 _WORDS = (
     "the noise floor is {measured_db:.0f} dB over healthy near {hz:.0f} Hz",

@@ -9,15 +9,16 @@ from faultda.diagnosis.verdict import UNKNOWN, Verdict
 
 #: A label is given from this probability on.
 _LIKELY = 0.55
-#: The probability of a label whose recording it fits within the healthy limits.
-_FITTING = 0.75
-#: A recording with other tones or lines than its label's may hold a fault more, or one less. So
-#: may one whose speed or load could hide a fault.
-_PERHAPS_MORE = 0.88
 #: It must also hold this share among the known labels.
 _CLEAR = 0.8
 #: Less will do for a recording that is within the healthy limits.
 _NEARER = 0.65
+#: The probability of a label whose recording it fits within the healthy limits. A recording that
+#: is within them of a healthy one needs as much to be called a fault.
+_FITTING = 0.75
+#: A recording with other tones or lines than its label's may hold a fault more, or one less. So
+#: may one whose speed or load could hide a fault.
+_PERHAPS_MORE = 0.88
 #: Known faults vouch for a match with healthy if it is this likely, against this many of them.
 #: Against fewer, a faint fault that training lacks leads them by as much.
 _VOUCHED, _VOUCHERS = 0.83, 3
@@ -26,7 +27,9 @@ _SCALE_DB = 26.0
 #: Fewer turns of the shaft than this cannot show that nothing is wrong.
 _HEALTHY_TURNS = 4.0
 #: Nor can less than this share of the training recordings' frequencies.
-_HEALTHY_COVERAGE, _FULL_COVERAGE = 0.2, 0.8
+_HEALTHY_COVERAGE = 0.2
+#: Below this share, healthy is less sure.
+_FULL_COVERAGE = 0.8
 #: A label needs this much resemblance to the machine; another load takes the rest away.
 _SOME_RESEMBLANCE = 0.7
 
@@ -115,9 +118,7 @@ def _is_likely(case: Case) -> bool:
 
 def _as_known_fault(case: Case) -> Verdict | None:
     first, second = [*case.ranking, ""][:2]
-    if first in case.healthy or not _is_likely(case):
-        return None
-    if case.has_other_lines:
+    if first in case.healthy or not _is_likely(case) or case.has_other_lines:
         return None
     health = case.health
     if health and health.strain <= 1 and case.match.known < _FITTING:
