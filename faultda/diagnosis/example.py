@@ -1,7 +1,7 @@
 """One training recording, checked and cut to the stretches in which the machine runs."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from faultda.core.errors import InputError, located
 from faultda.core.numerics import Array
@@ -14,8 +14,10 @@ from faultda.diagnosis.checks import (
     running,
     speed_flaw,
 )
-from faultda.diagnosis.machine import SHORTEST
+from faultda.diagnosis.machine import SHORTEST, suited
+from faultda.diagnosis.profiles import Profile, profile_of, step_of
 from faultda.features.bearing import Evidence, Reference, find_evidence
+from faultda.model import Model
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,10 +25,21 @@ class Example:
     recording: Recording
     rate_hz: float
     stretches: list[Array]  #: in which the machine runs
+    _profiles: dict[Model, Profile] = field(default_factory=dict, repr=False)
 
     @property
     def longest(self) -> Array:
         return max(self.stretches, key=lambda stretch: stretch.shape[1])
+
+    def profile(self, model: Model) -> Profile:
+        """Kept, since the search for impostors and the model need the same one."""
+        if model not in self._profiles:
+            own = suited(model, self.rate_hz, self.longest.shape[1])
+            if own.window < 2 * self.rate_hz / step_of(model).burst_hz:
+                name = self.recording.name
+                raise InputError(f"{name} is far shorter than the others; remove it.")
+            self._profiles[model] = profile_of(own, self.stretches, self.recording.rpm)
+        return self._profiles[model]
 
     def evidence(
         self, orders: Mapping[str, float], healthy: Reference | None = None

@@ -14,10 +14,10 @@ from faultda.core.errors import InputError, listing
 from faultda.data.catalog import Recording
 from faultda.data.signals import Signal
 from faultda.diagnosis.example import Example, example_of
-from faultda.diagnosis.machine import SHORTEST, WINDOW_SHARES, MachineModel, model_at, suited
+from faultda.diagnosis.machine import SHORTEST, WINDOW_SHARES, MachineModel, model_at
 from faultda.diagnosis.parts import parts_named_in
 from faultda.diagnosis.peers import impostors, own_slack
-from faultda.diagnosis.profiles import Profile, profile_of, stacked, step_of
+from faultda.diagnosis.profiles import Profile, stacked, step_of
 from faultda.diagnosis.references import References
 from faultda.diagnosis.verdict import UNKNOWN
 from faultda.features.bearing import Reference, healthy_reference
@@ -150,14 +150,8 @@ def _without_impostors(
 
 
 def _profiles(model: Model, examples: Sequence[Example]) -> Profile:
-    def profile(example: Example) -> Profile:
-        own = suited(model, example.rate_hz, example.longest.shape[1])
-        if own.window < 2 * example.rate_hz / step_of(model).burst_hz:
-            raise InputError(f"{example.recording.name} is far shorter than the others; remove it.")
-        return profile_of(own, example.stretches, example.recording.rpm)
-
     with ThreadPoolExecutor(_THREADS) as threads:
-        return stacked(list(threads.map(profile, examples)))
+        return stacked(list(threads.map(lambda example: example.profile(model), examples)))
 
 
 def _envelopes(sound: Sequence[Example], orders: Mapping[str, float]) -> Reference | None:
