@@ -59,11 +59,12 @@ def _catalog(source: str | Path, healthy: Sequence[str], data_dir: str | None) -
     from faultda.data.builtin import DATASETS, builtin_catalog, data_folder
 
     path = Path(source)
-    if is_unlisted(path) and len(healthy) == 1:
+    unlisted = is_unlisted(path)
+    if unlisted and len(healthy) == 1:
         catalog = Catalog(path.name, tuple(listed_files([path], healthy[0])))
     elif str(source) in DATASETS and not path.is_file():
         catalog = builtin_catalog(str(source), data_folder(data_dir))
-    elif is_unlisted(path):
+    elif unlisted:
         what = "a folder" if path.is_dir() else "a recording"
         raise InputError(
             f"{source} is {what}. Give a manifest (`faultda init` drafts one); or, if it is all "
