@@ -7,6 +7,7 @@ from faultda.core.numerics import Array
 from faultda.diagnosis.likeness import DB_A_CELL
 from faultda.diagnosis.spectra import as_power, in_orders, standing_db
 from faultda.diagnosis.views import ORDERS
+from faultda.features.bearing.families import MAINS_HZ
 from faultda.features.profile import CELL, Grid
 
 #: Half orders, and above them thirds of an octave.
@@ -21,7 +22,7 @@ _SLOW_ORDERS = np.array([0.08, 0.125])
 #: One of the first three harmonics that fills its band is steadier than noise, and earns this
 #: share of the doubt. Higher ones may beat with a motor's hum.
 _STEADIEST = 0.4
-_MAINS_HZ = np.array([50, 60, 100, 120, 150, 180])
+_HUM_HZ = np.outer([1, 2, 3], MAINS_HZ)
 
 
 def tone_rises(
@@ -71,13 +72,14 @@ def peak_hz(tones_db: Array, grid: Grid, band_hz: Array) -> float:
     return float((grid.tones[top[0]] + grid.tones[top[-1] + 1]) / 2)
 
 
-def at_mains(hz: Array, bin_hz: float) -> Array:
-    """Which frequencies lie within a bin and a cell of a multiple of 50 or 60 Hz."""
-    apart = np.abs((hz[:, None] + _MAINS_HZ[:2] / 2) % _MAINS_HZ[:2] - _MAINS_HZ[:2] / 2)
-    return apart.min(axis=1) <= bin_hz + CELL * hz
+def at_mains(hz: Array, reach_hz: float) -> Array:
+    """Which frequencies lie within `reach_hz` and a cell of a multiple of 50 or 60 Hz."""
+    mains = np.array(MAINS_HZ)
+    apart = np.abs((hz[:, None] + mains / 2) % mains - mains / 2)
+    return apart.min(axis=1) <= reach_hz + CELL * hz
 
 
 def may_be_hum(hz: float, shaft_hz: float, bin_hz: float) -> bool:
     """Whether a tone lies at a low multiple of the mains, and at none of the shaft's speed."""
     off_shaft = abs(hz - round(hz / shaft_hz) * shaft_hz)
-    return bool(np.abs(_MAINS_HZ - hz).min() <= 0.7 * bin_hz < off_shaft)
+    return bool(np.abs(_HUM_HZ - hz).min() <= 0.7 * bin_hz < off_shaft)

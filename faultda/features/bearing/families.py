@@ -8,7 +8,7 @@ from faultda.features.bearing.lines import Lines
 
 #: A stated speed may be 3% off.
 SPEED_ERROR = 0.035
-_MAINS_HZ, _MAINS_ERROR = (50, 60), 0.002
+MAINS_HZ, _MAINS_ERROR = (50, 60), 0.002
 _NUMBERS = np.arange(1, 13)
 #: For each n from 2 up, which harmonics are not multiples of n.
 _NOT_MULTIPLES = _NUMBERS % _NUMBERS[1:, None] > 0
@@ -34,7 +34,7 @@ def shaft_and_other_lines(
     tones = tones._replace(rows=np.full_like(tones.rows, _TONE))
     clear = Lines(*map(np.concatenate, zip(in_any_band, tones, strict=True)))
     clear = without_hum = clear.where(clear.surprises > _CLEAR)
-    for mains_hz in _MAINS_HZ:
+    for mains_hz in MAINS_HZ:
         spacings, teeth = _candidates(clear, mains_hz / shaft_hz, _MAINS_ERROR, width)
         if teeth.any():
             mains = spacings[teeth.sum(axis=0).argmax()]
