@@ -37,12 +37,23 @@ def released():
     return folder
 
 
-def command_seconds(*arguments, repeats=1, code=ROOT):
-    """Of the command line in the folder `code`. Give it absolute paths."""
+def _invocation(arguments, code):
+    """What `subprocess` needs to run the command line in the folder `code`."""
     compileall.compile_dir(Path(code, "faultda"), quiet=1)  # as installing it would
     command = [sys.executable, "-m", "faultda", *map(str, arguments)]
-    options = {"cwd": code, "env": os.environ | {"PYTHONPATH": str(code)}, "capture_output": True}
-    return best_seconds(lambda: subprocess.run(command, check=True, **options), repeats)
+    return {"args": command, "cwd": code, "env": os.environ | {"PYTHONPATH": str(code)}}
+
+
+def command_seconds(*arguments, repeats=1, code=ROOT):
+    """Of the command line in the folder `code`. Give it absolute paths."""
+    call = _invocation(arguments, code)
+    return best_seconds(lambda: subprocess.run(**call, check=True, capture_output=True), repeats)
+
+
+def peak_megabytes(*arguments, code=ROOT):
+    """Of the largest of the command's processes."""
+    process = subprocess.Popen(**_invocation(arguments, code), stdout=subprocess.DEVNULL)
+    return os.wait4(process.pid, 0)[2].ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def spectra(windows, features, classes=10):

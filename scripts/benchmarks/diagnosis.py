@@ -1,14 +1,11 @@
 """`diagnose` on a thousand simulated one-second files beside the last release, and on one file."""
 
-import os
-import subprocess
-import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from benchmarks.common import ROOT, command_seconds, released
+from benchmarks.common import ROOT, command_seconds, peak_megabytes, released
 from faultda.data.simulator import simulate
 
 LABELS = ("normal", "inner_small", "inner_large", "outer_small", "outer_large", "ball")
@@ -26,14 +23,6 @@ def write_files(folder, count):
         files.append(folder / f"{number}.npy")
         np.save(files[-1], later[number % len(LABELS)][100 * number :][:12000])
     return files
-
-
-def peak_megabytes(*arguments, code=ROOT):
-    """Of the largest of the command's processes."""
-    command = [sys.executable, "-m", "faultda", *map(str, arguments)]
-    environment = os.environ | {"PYTHONPATH": str(code)}
-    process = subprocess.Popen(command, cwd=code, env=environment, stdout=subprocess.DEVNULL)
-    return os.wait4(process.pid, 0)[2].ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def measure():
