@@ -161,12 +161,15 @@ def test_vary_reaches_any_key():
     assert experiments[1].varied == {"methods.M.ridge": 2, "preprocess.fft.taper": "hann"}
 
 
+FEWER_TRIALS = {"demo": 10, "cwru_deep": 3, "cwru_deep_imbalanced": 1, "gear_deep": 2}
+
+
 @pytest.mark.parametrize("name", shipped_names())
 def test_shipped_configs_are_valid(name):
     experiments = load_config(name).experiments
     check_feasible(experiments)
     searches = any(row.selection != "fixed" for row in experiments[0].rows)
-    assert searches or name == "demo" or "deep" in name or experiments[0].trials == 15
+    assert searches or experiments[0].trials == FEWER_TRIALS.get(name, 15)
 
 
 def test_every_baseline_gets_the_same_search_effort():
